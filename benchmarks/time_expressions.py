@@ -12,7 +12,7 @@ from datetime import date
 from measuring import show
 
 from entgraph.extraction.eventualities import times_in
-from entgraph.io.files import read_lines
+from rte_common.io.files import read_lines
 from rte_mln.text.parser import load_pipeline
 
 

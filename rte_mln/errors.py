@@ -1,6 +1,6 @@
-"""The errors that users are meant to read, and the report of progress. `entgraph` shares them."""
+"""The errors that users are meant to read, and the report of progress."""
 
-from entgraph.errors import (
+from rte_common.errors import (
     BadInputError,
     InputError,
     ResourceError,
@@ -10,7 +10,7 @@ from entgraph.errors import (
     reading,
     suggestion,
 )
-from entgraph.io.progress import progress
+from rte_common.io.progress import progress
 
 __all__ = [
     "BadInputError",

@@ -2,35 +2,10 @@
 
 import json
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import Any, TypeAlias
 
-from entgraph.io.files import atomic_text
-from rte_mln.errors import Source
 from rte_mln.pairs import ENTAILMENT, Pair
-
-
-class Picture:
-    """A result that shows itself as a page, or in a notebook."""
-
-    _template: str
-
-    def _render(self, template: str) -> str:
-        # Pages lie above results in the layers, so they are found by name, and only when asked for.
-        pages = import_module("rte_mln.reports.pages")
-        return str(pages.render(template, result=self, body=self._template))
-
-    def _repr_html_(self) -> str:
-        return self._render(self._template)
-
-    def to_html(self) -> str:
-        """One page that needs no other file and no network."""
-        return self._render("page.html")
-
-    def save_html(self, path: Source) -> None:
-        """Write that page to `path`."""
-        with atomic_text(path) as file:
-            file.write(self.to_html())
+from rte_mln.reports.pages import Picture
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import permutations, product
 from typing import Any, NamedTuple
 
-from entgraph.errors import BadInputError, Source
 from entgraph.evaluation.datasets import ANTONYM, ENTAILS, PARAPHRASE, REVERSED, Example, Triple
-from entgraph.io.files import read_lines
+from rte_common.errors import BadInputError, Source
+from rte_common.io.files import read_lines
 
 
 class Member(NamedTuple):

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
-from entgraph.errors import BadInputError, Source
-from entgraph.io.files import read_lines
-from entgraph.io.rows import OnError, split_rows, stop
-from entgraph.io.tables import MAX_LINES_ABOVE_HEADER, parse_number
+from rte_common.errors import BadInputError, Source
+from rte_common.io.files import read_lines
+from rte_common.io.rows import OnError, split_rows, stop
+from rte_common.io.tables import MAX_LINES_ABOVE_HEADER, parse_number
 
 ENTAILS, PARAPHRASE = "directional_entailment", "paraphrase"
 ANTONYM, REVERSED, UNRELATED = "antonym", "directional_non-entailment", "non-entailment"

@@ -7,10 +7,10 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from entgraph.errors import BadInputError, ResourceError, Source
 from entgraph.evaluation.datasets import Benchmark
 from entgraph.evaluation.metrics import Scores, curve
-from entgraph.io.files import atomic_path, check_output
+from rte_common.errors import BadInputError, ResourceError, Source
+from rte_common.io.files import atomic_path, check_output
 
 _FORMATS = (".png", ".svg", ".pdf")
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from entgraph.errors import BadInputError
 from entgraph.evaluation.datasets import Benchmark, Example
 from entgraph.evaluation.metrics import Scores, areas, bootstrap_p
 from entgraph.evaluation.separation import separation
 from entgraph.extraction.noun_types import noun_type
 from entgraph.graph.lookup import Graph, Question, Types
 from entgraph.wordnet import WordNet
+from rte_common.errors import BadInputError
 
 _TEAMS = ("organization", "organization")
 

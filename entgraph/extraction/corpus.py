@@ -6,12 +6,12 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from entgraph.errors import BadInputError, InputError, Source
-from entgraph.io.files import format_suffix
-from entgraph.io.records import FORMAT_OF_SUFFIX, read_records
-from entgraph.io.rows import OnError
-from entgraph.io.tables import Record
-from entgraph.time.dates import AmbiguousDateError, read_date
+from rte_common.errors import BadInputError, InputError, Source
+from rte_common.io.files import format_suffix
+from rte_common.io.records import FORMAT_OF_SUFFIX, read_records
+from rte_common.io.rows import OnError
+from rte_common.io.tables import Record
+from rte_common.time.dates import AmbiguousDateError, read_date
 
 MAX_LINE_CHARACTERS = 100_000
 _DATE = ("date", "published", "published_at", "publishedat", "publication_date")

@@ -6,7 +6,7 @@ from spacy.tokens import Doc, Token
 
 from entgraph.extraction.syntax import children
 from entgraph.time.durations import duration_class
-from entgraph.time.expressions import Interval, TimeExpression, find_times
+from rte_common.time.expressions import Interval, TimeExpression, find_times
 
 _LOCATING = frozenset({"on", "in", "at", "during", "of", "for"})
 _LOOKING_AHEAD = frozenset({"until", "till", "by", "through"})

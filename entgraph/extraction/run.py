@@ -11,7 +11,6 @@ from typing import Any
 from filelock import FileLock, Timeout
 from joblib import cpu_count
 
-from entgraph.errors import BadInputError, InputError, Source
 from entgraph.extraction.corpus import Article, corpus_files, fingerprint, read_articles
 from entgraph.extraction.relations import Tools, extract_relations
 from entgraph.extraction.store import (
@@ -21,10 +20,11 @@ from entgraph.extraction.store import (
     shard_paths,
     write_shard,
 )
-from entgraph.io.batching import batches
-from entgraph.io.files import remove_leftovers
-from entgraph.io.progress import progress
-from entgraph.io.workers import executor
+from rte_common.errors import BadInputError, InputError, Source
+from rte_common.io.batching import batches
+from rte_common.io.files import remove_leftovers
+from rte_common.io.progress import progress
+from rte_common.io.workers import executor
 
 _log = logging.getLogger(__name__)
 SHARD_CHARACTERS = 400_000

@@ -9,8 +9,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from entgraph.errors import BadInputError, Source, check_version
-from entgraph.io.files import atomic_path
+from rte_common.errors import BadInputError, Source, check_version
+from rte_common.io.files import atomic_path
 
 FORMAT_VERSION = 1
 SCHEMA = pa.schema(

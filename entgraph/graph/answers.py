@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from entgraph.errors import BadInputError
 from entgraph.graph.lookup import Graph, Question, Types, overlaps
 from entgraph.graph.storage import CONTRADICTS, VERIFIED, Mention
+from rte_common.errors import BadInputError
 
 # A verified graph has a verdict on every edge that was read, and lists those above this.
 _LIKELIER_THAN_NOT = 0.5

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from entgraph.errors import BadInputError, Source
 from entgraph.graph.storage import Edge, GraphFile, Node
-from entgraph.io.files import atomic_text, read_lines
-from entgraph.io.tables import parse_number
 from entgraph.predicates import NEGATION, PREPOSITIONS
+from rte_common.errors import BadInputError, Source
+from rte_common.io.files import atomic_text, read_lines
+from rte_common.io.tables import parse_number
 
 _NEGATED = "NEG__"
 _HEADINGS = {"binc_pmi": "BInc"}

@@ -12,14 +12,14 @@ import networkx as nx
 import numpy as np
 import pyarrow as pa
 
-from entgraph.errors import BadInputError, Source, reading
 from entgraph.graph.entgraph_format import Spellings, read_sim_file, write_sim_files
 from entgraph.graph.matrices import Matrices
 from entgraph.graph.slots import slot_of
 from entgraph.graph.storage import Edge, GraphFile, Node, write_graph
-from entgraph.io.files import atomic_path, atomic_text, check_output, format_suffix, read_lines
-from entgraph.io.tables import Record, as_text_cell, from_text_cell, parse_number, table_records
 from entgraph.predicates import THING, plain_name
+from rte_common.errors import BadInputError, Source, reading
+from rte_common.io.files import atomic_path, atomic_text, check_output, format_suffix, read_lines
+from rte_common.io.tables import Record, as_text_cell, from_text_cell, parse_number, table_records
 
 FORMATS = ("entgraph", "tsv", "graphml")
 Entry: TypeAlias = tuple[Node, Edge | None]

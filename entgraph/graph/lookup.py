@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from entgraph.errors import BadInputError, Source, suggestion
 from entgraph.graph.slots import is_swapped, row_of, slot_of, turned
 from entgraph.graph.storage import (
     CONTRADICTS,
@@ -21,6 +20,7 @@ from entgraph.graph.storage import (
 )
 from entgraph.predicates import Reading, readings
 from entgraph.wordnet import WordNet
+from rte_common.errors import BadInputError, Source, suggestion
 
 Types = tuple[str, str]
 # The first of these that a graph has ranks its edges. entGraph's BInc is `binc_pmi`.

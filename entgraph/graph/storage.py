@@ -14,10 +14,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from entgraph.errors import BadInputError, Source, check_version
 from entgraph.graph.matrices import Matrices
 from entgraph.graph.slots import is_swapped, row_of, slot_of
-from entgraph.io.files import atomic_path
+from rte_common.errors import BadInputError, Source, check_version
+from rte_common.io.files import atomic_path
 
 FORMAT_VERSION = 2
 PLAIN_MEASURES = ("weeds", "binc_count", "binc_pmi")

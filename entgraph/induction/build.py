@@ -14,7 +14,6 @@ import numpy as np
 import pyarrow as pa
 from joblib import cpu_count
 
-from entgraph.errors import BadInputError, Source
 from entgraph.graph.matrices import Matrices
 from entgraph.graph.storage import MEASURES, ROWS_IN_A_GROUP, SMOOTHED, write_graph
 from entgraph.induction.counts import (
@@ -29,9 +28,10 @@ from entgraph.induction.counts import (
 from entgraph.induction.measures import Vectors, score_block, vectors
 from entgraph.induction.smoothing import smoothed_rows
 from entgraph.induction.sources import load_mentions
-from entgraph.io.batching import batches
-from entgraph.io.files import check_output
-from entgraph.io.progress import progress
+from rte_common.errors import BadInputError, Source
+from rte_common.io.batching import batches
+from rte_common.io.files import check_output
+from rte_common.io.progress import progress
 
 _log = logging.getLogger(__name__)
 Block = TypeVar("Block")

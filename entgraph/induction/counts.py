@@ -16,8 +16,8 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
-from entgraph.errors import BadInputError, InputError
 from entgraph.time.durations import DEFAULT_WINDOW, WINDOWS
+from rte_common.errors import BadInputError, InputError
 
 _log = logging.getLogger(__name__)
 Ints: TypeAlias = NDArray[np.int32]

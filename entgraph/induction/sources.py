@@ -13,7 +13,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-from entgraph.errors import BadInputError, Source
 from entgraph.extraction.store import (
     SYNDICATION_DAYS,
     is_shard,
@@ -22,13 +21,14 @@ from entgraph.extraction.store import (
     shard_paths,
 )
 from entgraph.induction.names import join_names
-from entgraph.io.batching import batches
-from entgraph.io.files import format_suffix
-from entgraph.io.records import read_records
-from entgraph.io.tables import Record, column_key
 from entgraph.predicates import THING
-from entgraph.time.dates import read_date
 from entgraph.time.durations import CLASSES
+from rte_common.errors import BadInputError, Source
+from rte_common.io.batching import batches
+from rte_common.io.files import format_suffix
+from rte_common.io.records import read_records
+from rte_common.io.tables import Record, column_key
+from rte_common.time.dates import read_date
 
 REQUIRED = ("predicate", "arg1", "arg2", "date")
 _TEXT_COLUMNS = ("predicate", "arg1", "arg2", "type1", "type2", "duration")

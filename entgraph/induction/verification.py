@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from entgraph.errors import Source
 from entgraph.graph.lookup import Graph
 from entgraph.graph.matrices import Matrices
 from entgraph.graph.pooling import PooledGraph, Verdict
@@ -23,11 +22,12 @@ from entgraph.induction.candidates import (
     stored_verdicts,
 )
 from entgraph.induction.sentences import edge_sentences
-from entgraph.io.batching import batches
-from entgraph.io.files import check_output
-from entgraph.io.progress import progress
-from entgraph.io.workers import executor, in_order
 from entgraph.predicates import THING
+from rte_common.errors import Source
+from rte_common.io.batching import batches
+from rte_common.io.files import check_output
+from rte_common.io.progress import progress
+from rte_common.io.workers import executor, in_order
 
 # From pairs of sentences to the probabilities of entailment and of contradiction.
 Judge: TypeAlias = Callable[[Sequence[tuple[str, str]]], list[tuple[float, float]]]

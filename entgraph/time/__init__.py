@@ -1,1 +1,1 @@
-"""Dates, time expressions and durations."""
+"""How long eventualities last."""

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from entgraph.errors import BadInputError, Source, check_version, reading
-from entgraph.io.files import atomic_text
 from entgraph.predicates import main_verb
 from entgraph.wordnet import WordNet
+from rte_common.errors import BadInputError, Source, check_version, reading
+from rte_common.io.files import atomic_text
 
 DEFAULT_WINDOW = 5
 # The paper's nine classes, and the days by which each widens an interval on both sides.

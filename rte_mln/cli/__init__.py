@@ -48,7 +48,7 @@ def run_app(commands: typer.Typer) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     handler = logging.StreamHandler()
     handler.setFormatter(FlagFormatter())
-    for package in ("rte_mln", "entgraph"):
+    for package in ("rte_mln", "entgraph", "rte_common"):
         logging.getLogger(package).setLevel(logging.INFO)
         logging.getLogger(package).handlers = [handler]
     if isinstance(sys.stdout, io.TextIOWrapper):

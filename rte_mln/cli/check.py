@@ -11,7 +11,7 @@ from rich.text import Text
 from typer import Argument, Option
 
 import rte_mln
-from entgraph.io.files import check_output
+from rte_common.io.files import check_output
 from rte_mln.cli import options
 from rte_mln.cli.groups import Additions, with_groups
 from rte_mln.cli.terminal import console, printable, report

@@ -10,9 +10,9 @@ import typer
 from typer import Argument, Option
 
 import rte_mln
-from entgraph.io.files import check_output
-from entgraph.io.rows import stop
 from mln_models import WITHOUT_ENCODER
+from rte_common.io.files import check_output
+from rte_common.io.rows import stop
 from rte_mln.cli import entailment_views as views
 from rte_mln.cli import options
 from rte_mln.cli.flags import with_flags
@@ -113,7 +113,7 @@ def predict(
     as_json: options.Json = False,
 ) -> None:
     """Decide many pairs. Print a JSON object for each, or write .jsonl, .csv or .tsv."""
-    from entgraph.io.progress import progress
+    from rte_common.io.progress import progress
     from rte_mln.pipeline.batches import BATCH_SIZE
     from rte_mln.reports.answer_files import check_format, write_answers
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from entgraph.io.files import atomic_text, check_output
+from rte_common.io.files import atomic_text, check_output
 from rte_mln.cli import options
 from rte_mln.cli.terminal import report
 

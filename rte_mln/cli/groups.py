@@ -9,8 +9,8 @@ from typing import Any
 import typer
 
 import rte_mln
-from entgraph.io.rows import OnError, stop
-from entgraph.io.tables import NoHeaderError
+from rte_common.io.rows import OnError, stop
+from rte_common.io.tables import NoHeaderError
 from rte_mln.cli import options
 from rte_mln.errors import BadInputError, Source
 

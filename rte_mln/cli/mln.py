@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from entgraph.io.files import atomic_text, check_output
+from rte_common.io.files import atomic_text, check_output
 from rte_mln.cli import options
 from rte_mln.cli.groups import with_groups
 from rte_mln.cli.terminal import print_table, report

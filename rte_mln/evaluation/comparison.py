@@ -16,8 +16,8 @@ from rte_mln.model.loading import load, unknown_model
 from rte_mln.model.model import Model
 from rte_mln.model.training import train
 from rte_mln.pairs import Pair, with_gold_labels
-from rte_mln.prediction import Picture
 from rte_mln.readers import read_pairs
+from rte_mln.reports.pages import Picture
 
 _log = logging.getLogger(__name__)
 CHALLENGES = ("rte1", "rte2", "rte3")

@@ -8,7 +8,7 @@ from typing import Any
 
 from scipy.stats import binomtest
 
-from entgraph.io.tables import column_key
+from rte_common.io.tables import column_key
 from rte_mln import __version__
 from rte_mln.pairs import CONTRADICTION, ENTAILMENT, NEUTRAL, NOT_ENTAILMENT, Pair
 from rte_mln.prediction import Prediction

@@ -6,15 +6,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from entgraph.io.progress import progress
+from rte_common.io.progress import progress
 from rte_mln.errors import BadInputError, Source
 from rte_mln.evaluation import detection, metrics
 from rte_mln.evaluation.metrics import Outcome
 from rte_mln.model.loading import load
 from rte_mln.model.model import Model
 from rte_mln.pairs import ENTAILMENT, Pair, with_gold_labels
-from rte_mln.prediction import Picture
 from rte_mln.readers import Data, all_pairs
+from rte_mln.reports.pages import Picture
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from entgraph.io.files import atomic_text
+from rte_common.io.files import atomic_text
 from rte_mln.classifiers.listing import list_rules
 from rte_mln.classifiers.markov import MarkovClassifier
 from rte_mln.classifiers.rules import ALIGNED_ONLY

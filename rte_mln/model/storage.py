@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from entgraph.io.files import atomic_path
+from rte_common.io.files import atomic_path
 from rte_mln.classifiers.markov import MarkovClassifier
 from rte_mln.classifiers.svm import SvmClassifier
 from rte_mln.errors import BadInputError, ResourceError, Source, check_version, reading

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from entgraph.io.progress import progress
 from mln_models import FOLDER, NAMES
+from rte_common.io.progress import progress
 from rte_mln.classifiers.markov import MarkovClassifier
 from rte_mln.classifiers.rules import RuleFiles
 from rte_mln.classifiers.svm import SvmClassifier

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any, TypeAlias, TypeVar
 
-from entgraph.io.batching import batches
-from entgraph.io.workers import executor, in_order
+from rte_common.io.batching import batches
+from rte_common.io.workers import executor, in_order
 from rte_mln.pairs import Pair
 from rte_mln.resources.catalogue import PARSER
 from rte_mln.resources.requiring import require

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from entgraph.io.files import read_lines
-from entgraph.io.tables import Record, json_records
+from rte_common.io.files import read_lines
+from rte_common.io.tables import Record, json_records
 from rte_mln.errors import BadInputError, InputError, Source
 from rte_mln.features.lexicons.lexicon import load_lexicon
 from rte_mln.pairs import check_text

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from entgraph.evaluation.datasets import LABELS, detect_format, read_benchmark
-from entgraph.io.files import format_suffix
-from entgraph.io.records import FORMAT_OF_SUFFIX, has_header, read_records
-from entgraph.io.rows import OnError, stop
-from entgraph.io.tables import Layouts, Record
+from rte_common.io.files import format_suffix
+from rte_common.io.records import FORMAT_OF_SUFFIX, has_header, read_records
+from rte_common.io.rows import OnError, stop
+from rte_common.io.tables import Layouts, Record
 from rte_mln.errors import BadInputError, InputError, Source, suggestion
 from rte_mln.pairs import Pair, as_pair
 from rte_mln.readers.benchmarks import benchmark_records

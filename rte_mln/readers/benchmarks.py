@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from entgraph.evaluation import datasets
 from entgraph.evaluation.datasets import Benchmark, Triple
-from entgraph.io.tables import Record
+from rte_common.io.tables import Record
 from rte_mln.errors import Source
 from rte_mln.pairs import CONTRADICTION, ENTAILMENT, NEUTRAL, NOT_ENTAILMENT
 

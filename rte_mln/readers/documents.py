@@ -9,9 +9,9 @@ from typing import BinaryIO
 
 from markdown_it import MarkdownIt
 
-from entgraph.io.files import format_suffix, read_lines
-from entgraph.io.records import FORMAT_OF_SUFFIX, has_header, headless_rows, read_records
-from entgraph.io.tables import Layouts, Record, column_key, no_header
+from rte_common.io.files import format_suffix, read_lines
+from rte_common.io.records import FORMAT_OF_SUFFIX, has_header, headless_rows, read_records
+from rte_common.io.tables import Layouts, Record, column_key, no_header
 from rte_mln.errors import BadInputError, Source, reading
 from rte_mln.pairs import MAX_TEXT_CHARACTERS, Pair, check_text
 from rte_mln.readers.layouts import Layout

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from entgraph.io.tables import Layouts, Record, column_key
+from rte_common.io.tables import Layouts, Record, column_key
 from rte_mln.errors import BadInputError, InputError
 from rte_mln.pairs import Pair, read_label
 

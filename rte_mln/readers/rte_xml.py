@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.parsers import expat
 
-from entgraph.io.files import read_lines
-from entgraph.io.tables import Record
+from rte_common.io.files import read_lines
+from rte_common.io.tables import Record
 from rte_mln.errors import BadInputError, Source, reading
 
 _FIELDS = {"t": "text", "h": "hypothesis"}

@@ -10,8 +10,8 @@ import typer
 
 from entgraph.extraction.casing import learn_common_words
 from entgraph.extraction.corpus import corpus_files, read_articles
-from entgraph.io.files import atomic_path
 from mln_models import FOLDER, NAMES
+from rte_common.io.files import atomic_path
 from rte_mln.features.lexicons.lexicon import load_lexicon
 from rte_mln.features.lexicons.predicate_scorer import SHIPPED_WEIGHTS
 from rte_mln.pipeline.marks import SHIPPED_MARKS

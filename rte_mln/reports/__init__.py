@@ -1,1 +1,1 @@
-"""Results as pages and as files."""
+"""Draw results. A result shows itself by calling this package, which knows only its type."""

@@ -1,17 +1,21 @@
 """Write predictions beside the rows that they answer."""
 
+from __future__ import annotations
+
 import csv
 import json
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
-from entgraph.io.files import atomic_text
-from entgraph.io.tables import as_text_cell, column_key, parse_number
+from rte_common.io.files import atomic_text
+from rte_common.io.tables import as_text_cell, column_key, parse_number
 from rte_mln.errors import BadInputError
 from rte_mln.pairs import Pair
-from rte_mln.prediction import Prediction
+
+if TYPE_CHECKING:
+    from rte_mln.prediction import Prediction
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _NOT_WRITTEN = (

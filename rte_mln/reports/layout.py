@@ -1,10 +1,13 @@
 """Where the boxes, lines and bars of a prediction's picture go. Lengths are in percent."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from rte_mln.prediction import Claim, FrameAlignment, Phrase, RoleAlignment, Roles
+if TYPE_CHECKING:
+    from rte_mln.prediction import Claim, FrameAlignment, Phrase, RoleAlignment, Roles
 
 _BARS = 10
 

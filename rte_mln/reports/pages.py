@@ -4,6 +4,8 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from rte_common.io.files import atomic_text
+from rte_mln.errors import Source
 from rte_mln.reports import layout, segments
 
 
@@ -22,3 +24,24 @@ def _templates() -> Environment:
 
 def render(template: str, **values: object) -> str:
     return _templates().get_template(template).render(**values)
+
+
+class Picture:
+    """A result that shows itself as a page, or in a notebook."""
+
+    _template: str
+
+    def _render(self, template: str) -> str:
+        return render(template, result=self, body=self._template)
+
+    def _repr_html_(self) -> str:
+        return self._render(self._template)
+
+    def to_html(self) -> str:
+        """One page that needs no other file and no network."""
+        return self._render("page.html")
+
+    def save_html(self, path: Source) -> None:
+        """Write that page to `path`."""
+        with atomic_text(path) as file:
+            file.write(self.to_html())

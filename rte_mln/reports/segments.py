@@ -1,12 +1,16 @@
 """Cut an answer and its sources at the edges of claims, marks and evidence, for display."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rte_mln.pairs import CONTRADICTION, ENTAILMENT, documents_of
-from rte_mln.prediction import Claim, Prediction
+
+if TYPE_CHECKING:
+    from rte_mln.prediction import Claim, Prediction
 
 # A sign and a word for each verdict, so that none rests on colour alone.
 _VERDICTS = {ENTAILMENT: ("✓", "supported"), CONTRADICTION: ("✗", "contradicted")}

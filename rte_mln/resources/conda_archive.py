@@ -15,7 +15,7 @@ from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
-from entgraph.io.progress import progress
+from rte_common.io.progress import progress
 
 LAYOUT = Path(__file__).with_name("nltk_data_layout.json")
 # The 48 bits that open a block, and those that close the stream.

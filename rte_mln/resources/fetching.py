@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 import pooch
 import requests
 
-from entgraph.io.progress import progress
+from rte_common.io.progress import progress
 from rte_mln.errors import ResourceError
 from rte_mln.resources import conda_archive
 from rte_mln.resources.cache import cache_folder, is_offline, publish

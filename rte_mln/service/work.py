@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias
 
-from entgraph.io.records import rows_in_lines
+from rte_common.io.records import rows_in_lines
 from rte_mln.classifiers.markov import MarkovClassifier
 from rte_mln.features.lexicons.facts import facts_in
 from rte_mln.model.loading import with_facts

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from entgraph.io.once import once
+from rte_common.io.once import once
 from rte_mln.resources.catalogue import PARSER
 from rte_mln.resources.requiring import require
 from rte_mln.text.passage import Token, link_tokens

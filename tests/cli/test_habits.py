@@ -11,7 +11,7 @@ import pytest
 from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 
 import rte_mln
-from entgraph.io.workers import executor
+from rte_common.io.workers import executor
 
 LINE = json.dumps({"text": "Rain fell.", "hypothesis": "Rain fell."})
 
@@ -92,7 +92,7 @@ def test_cross_val_predict_gives_probabilities(pairs, spell):
 
 
 def test_a_script_without_a_main_guard_is_told_so(file):
-    code = "from entgraph.io.workers import executor\nwith executor(2, None) as (pool, _):\n"
+    code = "from rte_common.io.workers import executor\nwith executor(2, None) as (pool, _):\n"
     script = file("script.py", code + "    pool.submit(print).result()\n")
     run = subprocess.run([sys.executable, script], capture_output=True, text=True)
     assert '__name__ == "__main__"' in run.stderr.splitlines()[-1]

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from test_measures import FIGURE_1
 
-from entgraph.errors import InputError
 from entgraph.evaluation import metrics
 from entgraph.evaluation.datasets import read_benchmark
+from rte_common.errors import InputError
 from rte_mln.features.lexicons.graph import benchmark
 
 

@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from entgraph.errors import InputError
 from entgraph.graph.storage import MEASURES, GraphFile
 from entgraph.induction.build import build_graph
 from entgraph.induction.counts import Settings
+from rte_common.errors import InputError
 
 COLUMNS = ["predicate", "arg1", "arg2", "date", "type1", "type2"]
 FIGURE_1 = """predicate,arg1,arg2,date

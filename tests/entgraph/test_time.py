@@ -2,10 +2,10 @@ from datetime import date
 
 import pytest
 
-from entgraph.errors import InputError
-from entgraph.time.dates import read_date
 from entgraph.time.durations import DurationModel, duration_class
-from entgraph.time.expressions import find_times
+from rte_common.errors import InputError
+from rte_common.time.dates import read_date
+from rte_common.time.expressions import find_times
 from rte_mln.features.lexicons.lexicon import load_lexicon
 
 WEDNESDAY = date(2021, 3, 10)

@@ -12,8 +12,8 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from entgraph.io.files import atomic_text
 from entgraph.time.durations import DurationModel
+from rte_common.io.files import atomic_text
 from rte_mln.features.lexicons.lexicon import load_lexicon
 
 STORED = Path(__file__).parents[1] / "stored"

@@ -13,8 +13,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import nltk
 import pytest
 
-from entgraph.io import progress
-from entgraph.io.files import atomic_text
+from rte_common.io import progress
+from rte_common.io.files import atomic_text
 from rte_mln.errors import ResourceError
 from rte_mln.resources import cache, conda_archive, fetching
 from rte_mln.resources.catalogue import RESOURCES, locate

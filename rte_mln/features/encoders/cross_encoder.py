@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from scipy.special import softmax
 
-from entgraph.io.batching import batches
-from entgraph.io.once import once
+from rte_common.io.batching import batches
+from rte_common.io.once import once
 from rte_mln.errors import BadInputError, InputError
 from rte_mln.features.encoders.checkpoints import (
     check_extra,

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from entgraph.io.records import headless_rows
-from entgraph.io.tables import column_key, from_text_cell
+from rte_common.io.records import headless_rows
+from rte_common.io.tables import column_key, from_text_cell
 from rte_mln.errors import BadInputError, Source
 from rte_mln.features.lexicons.lexicon import Lexicon
 from rte_mln.features.lexicons.relatives import ANTONYM, CONVERSE, STATED

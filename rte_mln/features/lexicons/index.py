@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 from xml.etree import ElementTree
 
-from entgraph.io.progress import progress
+from rte_common.io.progress import progress
 from rte_mln.features.lexicons.wordnet_files import wordnet_entries
 from rte_mln.resources.requiring import require
 

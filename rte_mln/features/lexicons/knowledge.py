@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from entgraph.graph.pooling import PooledGraph
-from entgraph.io.once import once
+from rte_common.io.once import once
 from rte_mln.features.lexicons.facts import Fact, Facts
 from rte_mln.features.lexicons.graph import open_graph
 from rte_mln.features.lexicons.lexicon import Lexicon

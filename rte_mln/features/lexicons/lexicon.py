@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from entgraph.io.once import once
+from rte_common.io.once import once
 from rte_mln.errors import ResourceError
 from rte_mln.resources.cache import cache_folder, publish, staging
 

@@ -3,9 +3,9 @@
 import re
 from functools import cache
 
-from entgraph.io.files import read_lines
-from entgraph.io.records import headless_rows
-from entgraph.io.tables import parse_number
+from rte_common.io.files import read_lines
+from rte_common.io.records import headless_rows
+from rte_common.io.tables import parse_number
 from rte_mln.errors import BadInputError, Source
 from rte_mln.resources.requiring import require
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from entgraph.time.moments import RELATIVE, Moment, elapsed, find_moments
 from mln_models import word_list
+from rte_common.time.moments import RELATIVE, Moment, elapsed, find_moments
 from rte_mln.text.passage import Passage, Token
 
 BEFORE, AFTER, BY, BETWEEN = "before", "after", "by", "between"

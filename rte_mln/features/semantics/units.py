@@ -4,8 +4,8 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from entgraph.io.once import once
 from mln_models import word_list
+from rte_common.io.once import once
 
 PERCENT = "percent"
 

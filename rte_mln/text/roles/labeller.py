@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from entgraph.io.files import atomic_path
-from entgraph.io.once import once
 from mln_models import FOLDER
+from rte_common.io.files import atomic_path
+from rte_common.io.once import once
 from rte_mln.text.parser import Parse
 from rte_mln.text.passage import Argument, Frame, Token
 from rte_mln.text.roles.appositions import apposition_frames

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from entgraph.io.files import read_lines
-from entgraph.io.tables import json_records
+from rte_common.io.files import read_lines
+from rte_common.io.tables import json_records
 from rte_mln.errors import Source
 from rte_mln.text.parser import Parse, parse_sentences
 from rte_mln.text.roles.labeller import (

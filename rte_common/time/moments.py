@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from entgraph.time.expressions import find_parts, resolve
+from rte_common.time.expressions import find_parts, resolve
 
 CALENDAR, CLOCK, WEEKDAY, DAY_OF_MONTH = "calendar", "clock", "weekday", "day of the month"
 DAY_OF_YEAR, RELATIVE = "day of the year", "relative"

@@ -19,7 +19,7 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from entgraph.errors import ResourceError, RunError
+from rte_common.errors import ResourceError, RunError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NoReturn, TypeAlias
 
-from entgraph.errors import BadInputError, InputError, Source
-from entgraph.io.files import MAX_LINE_CHARACTERS
+from rte_common.errors import BadInputError, InputError, Source
+from rte_common.io.files import MAX_LINE_CHARACTERS
 
 _log = logging.getLogger(__name__)
 OnError: TypeAlias = Callable[[InputError], None]

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
-from entgraph.errors import BadInputError, InputError, Source
-from entgraph.io.rows import OnError, split_rows, stop
+from rte_common.errors import BadInputError, InputError, Source
+from rte_common.io.rows import OnError, split_rows, stop
 
 # Alternative sets of column names, of which a table must have one.
 Layouts: TypeAlias = Sequence[Sequence[str]]

@@ -8,10 +8,10 @@ from itertools import chain, dropwhile, islice
 from pathlib import Path
 from zipfile import BadZipFile
 
-from entgraph.errors import BadInputError, Source, reading
-from entgraph.io.files import format_suffix, read_lines
-from entgraph.io.rows import OnError, Rows, split_rows, stop
-from entgraph.io.tables import (
+from rte_common.errors import BadInputError, Source, reading
+from rte_common.io.files import format_suffix, read_lines
+from rte_common.io.rows import OnError, Rows, split_rows, stop
+from rte_common.io.tables import (
     MAX_LINES_ABOVE_HEADER,
     Layouts,
     Record,

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from dateutil import parser
 
-from entgraph.errors import BadInputError, Source
+from rte_common.errors import BadInputError, Source
 
 _YEAR_FIRST = re.compile(r"\d{4}")
 _NUMERIC = re.compile(r"(\d\d?)[-./](\d\d?)[-./]\d")

@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
-from entgraph.errors import BadInputError, Source, WriteError, reading
+from rte_common.errors import BadInputError, Source, WriteError, reading
 
 MAX_LINE_CHARACTERS = 10_000_000
 _OPENERS: dict[str, Callable[..., IO[Any]]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}

@@ -1,0 +1,1 @@
+"""Dates, and the expressions that name them."""
