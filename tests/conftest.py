@@ -56,6 +56,16 @@ def full():
     return rte_mln.load()
 
 
+@pytest.fixture(scope="session")
+def hybrid():
+    """The shipped model, on its pinned encoder. A failure to load that fails the test."""
+    import rte_mln
+
+    if os.environ.get("RTE_MLN_SKIP_ENCODER"):
+        pytest.skip("RTE_MLN_SKIP_ENCODER is set")
+    return rte_mln.load("hybrid")
+
+
 @pytest.fixture
 def pairs(samples):
     return samples / "pairs.csv"

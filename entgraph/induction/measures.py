@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from entgraph.graph.slots import is_swapped, row_of, slot_count, slot_of, turned
 from entgraph.induction.counts import Counts, Ints
+from rte_common.compiling import compiled
 
 Floats: TypeAlias = NDArray[np.float64]
 Offsets: TypeAlias = NDArray[np.int64]
@@ -83,7 +84,7 @@ def _binc(shared: float, shared_back: float, premise: float, hypothesis: float) 
     return math.sqrt(lin * weeds)
 
 
-@njit(cache=True)
+@compiled
 def _accumulate(v: Vectors, premise: int, sums: Floats, touched: Offsets) -> int:
     """Add up A and B for each neighbour: by count and by PMI, and then both again in time."""
     opens, closes, mentions, rows = v.opens, v.closes, v.mentions, v.cell_rows
@@ -114,7 +115,7 @@ def _accumulate(v: Vectors, premise: int, sums: Floats, touched: Offsets) -> int
     return found
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def score_block(
     v: Vectors, first: int, end: int, limit: int
 ) -> tuple[Offsets, Offsets, NDArray[np.float32], int]:

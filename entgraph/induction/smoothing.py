@@ -18,6 +18,7 @@ from entgraph.graph.slots import is_swapped, row_of, slot_count, slot_of, turned
 from entgraph.graph.storage import ANY, SMOOTHED
 from entgraph.induction.counts import Counts, Ints
 from entgraph.induction.measures import Floats, Offsets
+from rte_common.compiling import compiled
 
 # Both were chosen on sports_style and the dev sets of ANT and Levy/Holt. A premise borrows from
 # its `LENDERS` best neighbours, which bounds the cost.
@@ -80,13 +81,13 @@ def _add(sums: Floats, touched: Offsets, found: int, slot: int, plain: float, ti
     return found
 
 
-@njit(cache=True)
+@compiled
 def _empty(rows: int, room: int) -> Edges:
     slots, scores = np.empty(rows * room, np.int32), np.empty((rows * room, 2), np.float32)
     return Edges(np.zeros(rows + 1, np.int64), slots, scores)
 
 
-@njit(cache=True)
+@compiled
 def _keep_best(edges: Edges, row: int, sums: Floats, found: Offsets, limit: int) -> None:
     """Move the sums into this row of the edges, and clear them."""
     rank = -(sums[found, 0] + sums[found, 1])
@@ -103,7 +104,7 @@ def _keep_best(edges: Edges, row: int, sums: Floats, found: Offsets, limit: int)
         sums[slot, 0] = sums[slot, 1] = 0
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _inclusion(features: tuple[Incidence, Incidence], first: int, end: int, limit: int) -> Edges:
     """These rows of `W`, without its diagonal."""
     slots = slot_count(len(features[0].predicate_offsets) - 1)
@@ -124,7 +125,7 @@ def _inclusion(features: tuple[Incidence, Incidence], first: int, end: int, limi
     return edges
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _propagated(w: Edges, trust: Floats, first: int, end: int, limit: int, lenders: int) -> Edges:
     """`trust` is `n / (n + PRIOR)`, for each predicate and measure."""
     slots = slot_count(len(trust))

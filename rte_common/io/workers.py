@@ -3,11 +3,13 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
     BrokenExecutor,
+    CancelledError,
     Executor,
     Future,
     ProcessPoolExecutor,
@@ -23,6 +25,7 @@ from rte_common.errors import ResourceError, RunError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+_MOST_JOBS_ON_WINDOWS = 61
 
 
 @contextmanager
@@ -35,6 +38,8 @@ def executor(jobs: int, scheduler: str | None) -> Iterator[tuple[Executor, int]]
     context = multiprocessing.get_context("spawn")
     started = context.Event()
     pool: Executor = ThreadPoolExecutor(1)
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_JOBS_ON_WINDOWS)
     if jobs > 1:
         pool = ProcessPoolExecutor(jobs, context, _start_worker, (started,))
     try:
@@ -67,6 +72,8 @@ def in_order(
 def _cluster(scheduler: str) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
+        from distributed.comm import CommClosedError
     except ImportError as error:
         raise ResourceError('a scheduler needs Dask. Run: pip install ".[cluster]"') from error
     try:
@@ -81,13 +88,16 @@ def _cluster(scheduler: str) -> Iterator[tuple[Executor, int]]:
                 "several Dask workers died on one task, perhaps for lack of memory. Read their "
                 "logs, and raise their memory limit."
             ) from error
+        except (CancelledError, ClosedClientError, CommClosedError) as error:
+            problem = f"the Dask scheduler at {scheduler} is lost. Start it, and run this again."
+            raise RunError(problem) from error
 
 
 def _start_worker(started: Event) -> None:
     """Use one core, and end at once on Ctrl-C or when the main process is killed."""
     started.set()
     threadpool_limits(1)
-    # For libraries that load later, such as PyTorch.
+    # For libraries that load later, such as ONNX Runtime.
     os.environ["OMP_NUM_THREADS"] = "1"
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_follow_parent, daemon=True).start()

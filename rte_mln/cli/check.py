@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -29,12 +28,7 @@ _REASONS_SHOWN = 3
 
 @dataclass
 class BestModel(Additions):
-    model: Annotated[
-        str | None,
-        Option(
-            "--model", "-m", help="A name or a path. Default: hybrid if it is installed, or full."
-        ),
-    ] = None
+    model: options.ModelName = "hybrid"
     rules: options.Rules = None
 
     @property
@@ -42,13 +36,7 @@ class BestModel(Additions):
         return [*super().files, self.model, *(self.rules or ())]
 
     def load(self) -> "rte_mln.Model":
-        name = self.model or "hybrid"
-        if not (self.model or self.encoder or (find_spec("torch") and find_spec("transformers"))):
-            _log.info(
-                'Using the model full. For hybrid, which is more accurate: pip install ".[neural]"'
-            )
-            name = "full"
-        return rte_mln.load(name, rules=self.rules, **self.keywords())
+        return rte_mln.load(self.model, rules=self.rules, **self.keywords())
 
 
 @app.command()

@@ -98,14 +98,15 @@ def verify(
 
     from entgraph.graph.pooling import PooledGraph
     from entgraph.induction.verification import verify_graph
-    from rte_mln.features.encoders.checkpoints import DEFAULT_ENCODER, check_extra, scorer_name
-    from rte_mln.features.encoders.cross_encoder import encoder_chances
+    from rte_mln.features.encoders.backends import prepare_encoder, scorer_name
+    from rte_mln.features.encoders.checkpoints import DEFAULT_ENCODER
+    from rte_mln.features.encoders.scores import encoder_chances
     from rte_mln.features.lexicons.graph import open_graph
     from rte_mln.features.lexicons.lexicon import load_lexicon
     from rte_mln.features.lexicons.suggestions import LexiconSuggester
 
-    check_extra()
     name, opened = encoder or DEFAULT_ENCODER, open_graph(graph)
+    prepare_encoder(name)
     summary = verify_graph(
         opened,
         output,

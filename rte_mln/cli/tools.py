@@ -57,19 +57,26 @@ def resources(context: typer.Context, as_json: options.Json = False) -> None:
 
 @resources_app.command()
 def fetch(
-    names: Annotated[list[str] | None, Argument(help="Default: what `full` needs.")] = None,
+    names: Annotated[list[str] | None, Argument(help="Default: what `check` needs.")] = None,
     everything: Annotated[bool, Option("--all", help="Fetch every resource.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Download resources now, rather than on first use."""
+    from rte_mln.features.encoders.backends import prepare_encoder
+    from rte_mln.features.encoders.checkpoints import DEFAULT_ENCODER, LARGE_ENCODER
     from rte_mln.features.lexicons.lexicon import LEXICONS, load_lexicon
     from rte_mln.resources.catalogue import PARSER, RESOURCES
     from rte_mln.resources.inventory import inventory
     from rte_mln.resources.requiring import require
 
-    wanted = list(RESOURCES) if everything else names or [PARSER, *LEXICONS, "rte"]
+    encoders = {"encoder": DEFAULT_ENCODER, "encoder-large": LARGE_ENCODER}
+    usual = [PARSER, *LEXICONS, "rte", "encoder"]
+    wanted = [*RESOURCES, *encoders] if everything else names or usual
     for name in wanted:
-        require(name)
+        if name in encoders:
+            prepare_encoder(encoders[name])
+        else:
+            require(name)
     if set(LEXICONS) <= set(wanted):
         load_lexicon()
     report(inventory(), as_json, _show_resources)

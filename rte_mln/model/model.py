@@ -12,10 +12,11 @@ from rte_mln.classifiers.listing import list_rules
 from rte_mln.classifiers.markov import MarkovClassifier
 from rte_mln.classifiers.rules import ALIGNED_ONLY
 from rte_mln.errors import BadInputError, Source
-from rte_mln.features.encoders.checkpoints import check_extra, scorer_name
+from rte_mln.features.encoders.backends import prepare_encoder, scorer_name
 from rte_mln.features.evidence.extraction import as_database
 from rte_mln.features.evidence.registry import ENCODER
 from rte_mln.features.lexicons.graph import SHIPPED_GRAPH
+from rte_mln.features.lexicons.knowledge import Knowledge
 from rte_mln.features.lexicons.lexicon import LEXICONS
 from rte_mln.mln.language.database import Database, format_database
 from rte_mln.model.storage import Contents, checksum, write_model
@@ -145,7 +146,7 @@ class Model:
     def _pipeline(self, threshold: float, remember: bool = False) -> Pipeline:
         if not 0 <= threshold <= 1:
             raise BadInputError(f"the threshold is a probability from 0 to 1, not {threshold}.")
-        check_resources(self._classifier)
+        check_resources(self._classifier, self._contents.knowledge)
         return Pipeline(self._classifier, self._contents.knowledge, self.name, threshold, remember)
 
     def save(self, path: Source) -> None:
@@ -178,10 +179,12 @@ def resources_of(classifier: Classifier) -> list[str]:
     return list(dict.fromkeys(needs))
 
 
-def check_resources(classifier: Classifier) -> None:
+def check_resources(classifier: Classifier, knowledge: Knowledge) -> None:
     """Fail before any work if something is missing."""
     for name in resources_of(classifier):
-        if name == ENCODER:
-            check_extra()
-        else:
+        if name != ENCODER:
             require(name)
+        elif knowledge.encoder:
+            prepare_encoder(knowledge.encoder)
+        else:
+            raise BadInputError("these rules need an encoder. Choose `model='hybrid'`.")

@@ -66,7 +66,7 @@ def train(
     if model == "hybrid-large":
         knowledge = replace(knowledge, encoder=LARGE_ENCODER)
     knowledge = with_choices(knowledge, classifier, facts, encoder, encoding)
-    check_resources(classifier)
+    check_resources(classifier, knowledge)
     pairs = with_gold_labels(all_pairs(data, encoding))
     _check_both_classes([pair.label == ENTAILMENT for pair in pairs], "pairs")
     with evidence_file(classifier, evidence) as write_atoms:

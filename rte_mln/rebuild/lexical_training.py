@@ -21,7 +21,7 @@ from entgraph.induction.sentences import edge_sentences
 from entgraph.induction.verification import types_for
 from entgraph.predicates import readings
 from rte_mln.features.encoders.checkpoints import DEFAULT_ENCODER
-from rte_mln.features.encoders.cross_encoder import encoder_chances
+from rte_mln.features.encoders.scores import encoder_chances
 from rte_mln.features.lexicons.graph import benchmark, open_graph
 from rte_mln.features.lexicons.lexicon import Lexicon, load_lexicon
 from rte_mln.features.lexicons.predicate_scorer import LexicalScorer, student_inputs

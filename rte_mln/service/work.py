@@ -72,7 +72,7 @@ class Answerer:
         if additions.rules.strip():
             rules = "".join(io.StringIO(additions.rules.removeprefix("\ufeff"), newline=None))
             classifier = markov(classifier, "rules").with_rules("rules", rules, confined=True)
-            check_resources(classifier)
+            check_resources(classifier, knowledge)
         if additions.facts.strip():
             lines = io.StringIO(additions.facts.removeprefix("\ufeff"), newline=None)
             stated = facts_in(rows_in_lines(lines, "facts"), "facts")

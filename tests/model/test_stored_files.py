@@ -12,6 +12,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
+import rte_mln
 from entgraph.time.durations import DurationModel
 from rte_common.io.files import atomic_text
 from rte_mln.features.lexicons.lexicon import load_lexicon
@@ -23,6 +24,17 @@ PAIR = ("A Danish firm bought the bakery.", "The bakery was bought.")
 def test_a_version_1_model_opens(cli):
     answer = cli("query", *PAIR, "--model", STORED / "model-1", "--json")
     assert answer["bias"] + answer["reasons"][0]["weight"] == pytest.approx(-1 + 3)
+
+
+@pytest.mark.parametrize("name", ["full", "hybrid"])
+def test_a_released_model_gives_its_own_verdicts(request, samples, name):
+    """`verdicts.json` holds what the release that saved these models made of the samples."""
+    request.getfixturevalue(name)
+    model = rte_mln.load(STORED / f"model-1-{name}")
+    pairs = model.predict_many(rte_mln.read_pairs(samples / "pairs.csv"), cache=False)
+    answer, report = (rte_mln.read_document(samples / one) for one in ("answer.md", "report.txt"))
+    verdicts = [one.entails for one in (*pairs, *model.check(answer, report).claims)]
+    assert verdicts == json.loads((STORED / "verdicts.json").read_text())[name]
 
 
 def test_a_version_1_store_builds_its_version_1_graph(cli, tmp_path):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rte_mln.features.encoders.cross_encoder import encoder_odds
+from rte_mln.features.encoders.scores import encoder_odds
 
 # From these log-odds of entailment, a wider context seldom changes the answer, and it costs twice
 # as much to read.

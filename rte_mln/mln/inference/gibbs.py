@@ -8,9 +8,10 @@ import math
 
 from numpy.random import Generator
 
+from rte_common.compiling import compiled
 from rte_mln.mln.grounding.arrays import Floats, Ints
 from rte_mln.mln.inference.circuits import Circuit, Smalls
-from rte_mln.mln.inference.kernels import compiled, inlined, is_broken, state_costs, walk
+from rte_mln.mln.inference.kernels import inlined, is_broken, state_costs, walk
 
 
 @inlined

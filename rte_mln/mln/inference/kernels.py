@@ -5,10 +5,9 @@ broken if it is false and its strength is positive, or true and its strength neg
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
-import numba
-
+from rte_common.compiling import compiled
 from rte_mln.mln.grounding.arrays import Floats
 from rte_mln.mln.inference.circuits import TRUE, Circuit, Smalls
 from rte_mln.mln.inference.prefetch import prefetch
@@ -18,14 +17,9 @@ _AHEAD = 8
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-def compiled(function: _Function) -> _Function:
-    return cast(_Function, numba.njit(cache=True, nogil=True)(function))
-
-
 def inlined(function: _Function) -> _Function:
     """For a step that allocates nothing. Counting references would cost more than its work."""
-    choices: dict[str, Any] = {"cache": True, "_nrt": False, "forceinline": True}
-    return cast(_Function, numba.njit(**choices)(function))
+    return compiled(function, _nrt=False, forceinline=True)
 
 
 @inlined

@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from rte_common.compiling import compiled
 from rte_mln.mln.grounding.arrays import Floats, Ints
 from rte_mln.mln.inference.circuits import Circuit, Smalls
 from rte_mln.mln.inference.gibbs import gibbs_pass
-from rte_mln.mln.inference.kernels import UNSET, compiled, inlined, is_broken, state_costs, walk
+from rte_mln.mln.inference.kernels import UNSET, inlined, is_broken, state_costs, walk
 
 _MAX_SOLUTIONS = 64
 _COST_OF_MENDING = 2

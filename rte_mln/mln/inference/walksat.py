@@ -5,9 +5,10 @@ import math
 import numpy as np
 from numpy.random import Generator
 
+from rte_common.compiling import compiled
 from rte_mln.mln.grounding.arrays import Bools, Floats
 from rte_mln.mln.inference.circuits import Circuit, Smalls
-from rte_mln.mln.inference.kernels import compiled, is_broken, state_costs, walk
+from rte_mln.mln.inference.kernels import is_broken, state_costs, walk
 
 _FIRST_NOISE = 0.4
 
