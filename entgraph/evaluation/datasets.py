@@ -29,6 +29,11 @@ class Triple(NamedTuple):
     predicate: str
     arg2: str
 
+    @property
+    def sentence(self) -> str:
+        words = " ".join(self)
+        return f"{words[:1].upper()}{words[1:]}."
+
 
 class Example(NamedTuple):
     premise: Triple

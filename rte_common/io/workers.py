@@ -73,7 +73,7 @@ def _cluster(scheduler: str) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client, KilledWorker
         from distributed.client import ClosedClientError
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
     except ImportError as error:
         raise ResourceError('a scheduler needs Dask. Run: pip install ".[cluster]"') from error
     try:

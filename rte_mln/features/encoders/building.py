@@ -41,9 +41,11 @@ def _save(network: onnx.ModelProto, folder: Path) -> None:
 
 def _spreads(encoder: OnnxEncoder) -> dict[str, Spread]:
     names = [f"{kind}{layer}" for layer in range(encoder.layers) for kind in PRODUCTS]
-    outputs = [*(f"before_{name}" for name in names), f"states{encoder.layers}"]
-    pairs = (line.split("\t") for line in _SAMPLE.read_text("utf-8").splitlines())
-    runs = [encoder.run(encoder.tokenizer.encode(*pair).ids, outputs) for pair in pairs]
+    outputs, runs = [f"before_{name}" for name in names], []
+    for line in _SAMPLE.read_text("utf-8").splitlines():
+        text, claim = line.split("\t")
+        tokens = encoder.tokenizer.encode(text, claim).ids
+        runs.append(encoder.run(tokens, outputs, range(len(tokens))))
     spreads = {}
     for number, name in enumerate(names):
         rows = np.concatenate([run[number] for run in runs])

@@ -1,7 +1,6 @@
 """Write DeBERTa-v3 as an ONNX network, from its published weights.
 
-The network reads one input, with no padding. Its tokens may also attend to `memory`: the keys and
-values of tokens that were read before. Each product takes a low-rank adapter, which may be empty.
+The network reads one input, with no padding. Its last layer runs only on the rows in `kept`.
 """
 
 import math
@@ -57,11 +56,8 @@ class _Writer:
         matrix, bias = self.weights.product(layer, kind)
         if self.spreads is None:
             self.output(f"before_{name}", states)
-            plain = self.node("Gemm", states, matrix, bias)
-        else:
-            plain = self._in_integers(states, matrix, bias, self.spreads[name])
-        narrowed = self.node("MatMul", states, self.input(f"down_{name}"))
-        return self.node("Add", plain, self.node("MatMul", narrowed, self.input(f"up_{name}")))
+            return self.node("Gemm", states, matrix, bias)
+        return self._in_integers(states, matrix, bias, self.spreads[name])
 
     def _in_integers(self, states: str, matrix: Floats, bias: Floats, spread: Spread) -> str:
         """Each token has a scale of its own, so no token's error depends on another."""
@@ -86,10 +82,6 @@ class _Writer:
         by_head = node("Reshape", projected, [0, 3, heads, -1])
         parts = node("Transpose", by_head, perm=[1, 2, 0, 3])
         queries, keys, values = (node("Gather", parts, n) for n in range(3))
-        self.output(f"keys{layer}", keys)
-        self.output(f"values{layer}", values)
-        keys = node("Concat", self.input(f"memory_keys{layer}"), keys, axis=1)
-        values = node("Concat", self.input(f"memory_values{layer}"), values, axis=1)
         queries = keep(queries)
         place_queries, place_keys = (
             node("Slice", table, "nearest", "farthest", [1]) for table in self.weights.places(layer)
@@ -107,9 +99,8 @@ class _Writer:
 
     def layer(self, states: str, layer: int, places: str) -> str:
         def keep(rows: str, axis: int = 1) -> str:
-            """The label needs only the first token of the last layer."""
             is_last = layer == self.weights.layers - 1
-            return self.node("Slice", rows, [0], "kept", [axis]) if is_last else rows
+            return self.node("Gather", rows, "kept", axis=axis) if is_last else rows
 
         _, mixing, widening, narrowing = PRODUCTS
         prefix = f"deberta.encoder.layer.{layer}"

@@ -24,6 +24,8 @@ class Reading(NamedTuple):
     states: tuple[Floats, ...]
     # Those tokens' characters in the claim.
     offsets: tuple[tuple[int, int], ...]
+    # For each layer, the state of the opening mark, from which the label is read.
+    summaries: tuple[Floats, ...]
 
 
 class Encoder(Protocol):

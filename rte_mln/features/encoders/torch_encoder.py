@@ -121,6 +121,7 @@ class TorchEncoder:
                 *self.labels.odds(logits),
                 tuple(of_layer[n, list(window.claim)] for of_layer in states),
                 tuple(window.claim.values()),
+                tuple(of_layer[n, 0] for of_layer in states),
             )
             for n, (window, logits) in enumerate(zip(batch, output.logits.tolist(), strict=True))
         ]

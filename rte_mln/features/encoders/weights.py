@@ -4,6 +4,7 @@ import json
 import math
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,16 +23,14 @@ PRODUCTS = {
 _BUCKETS, _FARTHEST = 256, 511
 
 
-def place_table(queries: NDArray[np.int64], keys: NDArray[np.int64]) -> NDArray[np.int32]:
-    """For tokens at these positions, the row of `Weights.places` that stands for each distance."""
-    distances = queries[:, None] - keys[None, :]
-    longest, half = int(np.abs(distances).max()), _BUCKETS // 2
-    lengths = np.arange(longest + 1)
+def place_table(tokens: int) -> NDArray[np.int32]:
+    """For each query and key, the row of `Weights.places` that stands for their distance."""
+    lengths, half = np.arange(tokens), _BUCKETS // 2
     stretch = np.log(np.maximum(lengths, half) / half) / math.log(_FARTHEST / half)
     buckets = np.where(lengths <= half, lengths, np.ceil(stretch * (half - 1)) + half)
     signed = np.concatenate([-buckets[:0:-1], buckets])
     rows = np.clip(signed + _BUCKETS, 0, 2 * _BUCKETS - 1).astype(np.int32)
-    return np.asarray(rows[distances + longest])
+    return np.asarray(rows[lengths[:, None] - lengths + tokens - 1])
 
 
 class Weights:
@@ -41,7 +40,7 @@ class Weights:
         self.heads: int = config["num_attention_heads"]
         self.width: int = config["hidden_size"]
         self.epsilon: float = config["layer_norm_eps"]
-        self._file = safe_open(folder / "model.safetensors", "numpy")
+        self._file: Any = safe_open(folder / "model.safetensors", "numpy")
 
     def embeddings(self) -> NDArray[np.float16]:
         return np.asarray(self._file.get_tensor("deberta.embeddings.word_embeddings.weight"))
