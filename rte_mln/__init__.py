@@ -24,6 +24,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from rte_mln.documents.files import read_document
     from rte_mln.errors import BadInputError, InputError, ResourceError, RunError
     from rte_mln.evaluation.comparison import compare
     from rte_mln.evaluation.scoring import evaluate
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
     from rte_mln.pairs import Pair
     from rte_mln.prediction import Prediction, Reason
     from rte_mln.readers import read_pairs
-    from rte_mln.readers.documents import read_document
 
 # Names load on first use, so that `--help` and the MLN engine start without the rest.
 _MODULES = {
@@ -49,7 +49,7 @@ _MODULES = {
     "evaluate": "evaluation.scoring",
     "load": "model.loading",
     "predicate": "features.evidence.user",
-    "read_document": "readers.documents",
+    "read_document": "documents.files",
     "read_pairs": "readers",
     "train": "model.training",
 }

@@ -22,7 +22,9 @@ _SPELLINGS = {
     **dict.fromkeys(["entailment", "entails", "entailed", "true", "yes"], ENTAILMENT),
     **dict.fromkeys(["not entailment", "no entailment", "non entailment"], NOT_ENTAILMENT),
     **dict.fromkeys(["nonentailment", "not entailed", "false", "no"], NOT_ENTAILMENT),
-    **dict.fromkeys(["contradiction", "contradicts"], CONTRADICTION),
+    **dict.fromkeys(["supported", "faithful"], ENTAILMENT),
+    **dict.fromkeys(["unsupported", "rejected", "unfaithful"], NOT_ENTAILMENT),
+    **dict.fromkeys(["contradiction", "contradicted", "contradicts"], CONTRADICTION),
     **dict.fromkeys(["neutral", "unknown"], NEUTRAL),
 }
 

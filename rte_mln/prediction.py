@@ -7,6 +7,10 @@ from typing import Any, TypeAlias
 from rte_mln.pairs import ENTAILMENT, Pair
 from rte_mln.reports.pages import Picture
 
+SUPPORTED, REJECTED, NO_CLAIM = OUTCOMES = ("supported", "rejected", "no_claim")
+# Keys that are left out where they would be null.
+_OPTIONAL = ("id", "page")
+
 
 @dataclass(frozen=True)
 class Reason:
@@ -85,8 +89,6 @@ class Decision:
     bias: float
     reasons: tuple[Reason, ...]
     effects: tuple[Effect, ...] = ()
-    # The probability that this claim and all before it are entailed, if the rules say.
-    all_entailed: float | None = None
 
     def label(self, threshold: float) -> str:
         if self.probabilities[ENTAILMENT] >= threshold:
@@ -106,6 +108,21 @@ class Quotation:
     end: int
     # As it was read: with its lead-in, its speaker or its header, and with no markup.
     reading: str
+    # Where it begins in a PDF, from 1.
+    page: int | None = None
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A mark such as `[2]` in the answer. `source` is None where it names no source."""
+
+    start: int
+    end: int
+    source: int | None
+    # Whether all that the claim cites supports it, taken together.
+    supported: bool
+    # If not, the positions of the sources that do so alone.
+    supported_by: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -138,6 +155,11 @@ class Claim:
     effects: tuple[Effect, ...]
     _alignment: tuple[FrameAlignment, ...] = field(repr=False)
     _frames: tuple[tuple[Roles, Roles], ...] = field(repr=False)
+    # Supported at the threshold in use, though less likely to be so than not.
+    doubtful: bool = False
+    citations: tuple[Citation, ...] = ()
+    # It cites something that is no source, or is supported by other sources than it cites.
+    miscited: bool = False
 
     @property
     def entails(self) -> bool:
@@ -151,7 +173,7 @@ class Prediction(Picture):
     Attributes:
         id: The pair's own.
         entails: Whether `probability` reaches the threshold.
-        probability: That of entailment.
+        probability: That of entailment: the least among the claims.
         label: "entailment", or the likeliest other label.
         probabilities: That of each label.
         aligned: Whether any frames are linked.
@@ -164,6 +186,9 @@ class Prediction(Picture):
         model: The name of the model that decided.
         claims: Each claim of the hypothesis, with its own verdict, evidence and reasons.
         skipped: The spans of the hypothesis that claim nothing.
+        outcome: "supported", "rejected" or "no_claim".
+        faithfulness: The share of the claims that are supported, or None if there are none.
+        warnings: What could not be read of the sources or the answer.
 
     Example:
         >>> import rte_mln
@@ -188,6 +213,9 @@ class Prediction(Picture):
     # These are kept only for the page.
     _pair: Pair = field(repr=False)
     _template: str = field(default="prediction.html", repr=False, compare=False)
+    outcome: str = NO_CLAIM
+    faithfulness: float | None = None
+    warnings: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -195,5 +223,5 @@ class Prediction(Picture):
 
 
 def _public_fields(result: object) -> dict[str, Any]:
-    fields = vars(result).items()
-    return {name: value for name, value in fields if value is not None and name[0] != "_"}
+    fields = ((name, value) for name, value in vars(result).items() if name[0] != "_")
+    return {name: value for name, value in fields if value is not None or name not in _OPTIONAL}

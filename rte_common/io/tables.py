@@ -15,6 +15,7 @@ from rte_common.io.rows import OnError, split_rows, stop
 Layouts: TypeAlias = Sequence[Sequence[str]]
 _SEPARATORS = "\t,;|"
 MAX_LINES_ABOVE_HEADER = 50
+_LAYOUTS_NAMED = 5
 _LIKE_A_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -116,7 +117,7 @@ def is_header(cells: Iterable[str], layouts: Layouts) -> bool:
 
 
 def no_header(layouts: Layouts, source: Source) -> InputError:
-    wanted = "; or ".join(", ".join(layout) for layout in layouts)
+    wanted = "; or ".join(", ".join(layout) for layout in layouts[:_LAYOUTS_NAMED])
     remedy = f"Add one within the first {MAX_LINES_ABOVE_HEADER} lines, or rename its columns."
     return NoHeaderError(f"no header names the columns {wanted}. {remedy}", source)
 

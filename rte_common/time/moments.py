@@ -2,15 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
 from rte_common.time.expressions import find_parts, resolve
 
 CALENDAR, CLOCK, WEEKDAY, DAY_OF_MONTH = "calendar", "clock", "weekday", "day of the month"
+# The unit of a date such as 03/04/2021, which is one of two days.
+AMBIGUOUS = "ambiguous"
 DAY_OF_YEAR, RELATIVE = "day of the year", "relative"
 # Any day would do as today. This one lies in the middle of a leap year.
 _TODAY = date(2004, 7, 1)
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_WEEKDAYS = "Sun Mon Tue Wed Thu Fri Sat".split()
+_NUMERIC_DATE = re.compile(
+    rf"(?<![\w./-])([0-3]?\d)([./-])([0-3]?\d|{'|'.join(_MONTHS)})\2((?:19|20)\d\d)(?!\w|[./-]\d)",
+    re.IGNORECASE,
+)
 _DECADE = re.compile(r"\b(1\d|20)(\d)0'?s\b")
 _CENTURY = re.compile(r"\b([12]?\d)(?:st|nd|rd|th)[ -]century")
 _CLOCK = re.compile(
@@ -36,6 +45,8 @@ class Moment(NamedTuple):
     last: int
     # The size of what it names: "minute", "day", "month", "year" or "era".
     unit: str
+    # The day of the week that is written beside a date.
+    weekday: str = ""
 
     def on(self, scale: str) -> "Moment | None":
         """The same on another scale, if it says enough: 3 May 2021 is a Monday, and in May."""
@@ -48,6 +59,8 @@ class Moment(NamedTuple):
             ends = [day.replace(year=_TODAY.year).toordinal() for day in (first, last)]
         elif self.unit == "day" and scale == DAY_OF_MONTH:
             ends = [first.day] * 2
+        elif self.weekday and scale == WEEKDAY:
+            ends = [_WEEKDAYS.index(self.weekday[:3])] * 2
         elif self.unit == "day" and (self.scale, scale) == (CALENDAR, WEEKDAY):
             ends = [first.isoweekday() % 7] * 2
         else:
@@ -57,7 +70,13 @@ class Moment(NamedTuple):
 
 def find_moments(text: str) -> list[Moment]:
     found: list[Moment] = []
-    for moment in (*_eras(text), *_clock_times(text), *_dates(text), *_ordinals(text)):
+    for moment in (
+        *_numeric_dates(text),
+        *_eras(text),
+        *_clock_times(text),
+        *_dates(text),
+        *_ordinals(text),
+    ):
         if not any(other.start < moment.end and moment.start < other.end for other in found):
             found.append(moment)
     return sorted(found)
@@ -72,13 +91,31 @@ def _dates(text: str) -> Iterator[Moment]:
             continue
         first, last = (day.toordinal() for day in interval)
         unit = "day" if first == last else "month" if last - first < 31 else "year"
-        if is_relative or is_undated:
-            yield Moment(start, end, RELATIVE if is_relative else DAY_OF_YEAR, first, last, unit)
-        elif "year" in parts:
-            yield Moment(start, end, CALENDAR, first, last, unit)
+        if is_relative:
+            yield Moment(start, end, RELATIVE, first, last, unit)
+        elif is_undated or "year" in parts:
+            scale = DAY_OF_YEAR if is_undated else CALENDAR
+            yield Moment(start, end, scale, first, last, unit, parts.get("weekday", ""))
         else:
             weekday = interval.start.isoweekday() % 7
             yield Moment(start, end, WEEKDAY, weekday, weekday, unit)
+
+
+def _numeric_dates(text: str) -> Iterator[Moment]:
+    """09-Jun-2031, 12.05.2020 and 23/11/2019. With full stops the day comes first."""
+    for match in _NUMERIC_DATE.finditer(text):
+        first, mark, middle, year = match.groups()
+        month = int(middle) if middle.isdigit() else _MONTHS.index(middle.lower()) + 1
+        orders = [(month, int(first))]
+        if middle.isdigit() and mark != ".":
+            orders.append((int(first), month))
+        days = set()
+        for order in orders:
+            with suppress(ValueError):
+                days.add(date(int(year), *order).toordinal())
+        if days:
+            unit = "day" if len(days) == 1 else AMBIGUOUS
+            yield Moment(*match.span(), CALENDAR, min(days), max(days), unit)
 
 
 def _eras(text: str) -> Iterator[Moment]:
@@ -113,7 +150,10 @@ def _ordinals(text: str) -> Iterator[Moment]:
 
 def elapsed(earlier: Moment, later: Moment) -> tuple[int, str] | None:
     """The time from one to the next, and its unit. The clock, the week and the year wrap round."""
-    if (earlier.scale, earlier.unit) != (later.scale, later.unit) or earlier.unit == "era":
+    if (earlier.scale, earlier.unit) != (later.scale, later.unit) or earlier.unit in (
+        "era",
+        AMBIGUOUS,
+    ):
         return None
     count, cycle = later.first - earlier.first, {CLOCK: 24 * 60, WEEKDAY: 7}.get(earlier.scale)
     if earlier.unit in ("month", "year"):

@@ -130,16 +130,12 @@ class MarkovClassifier:
         explanations = explain(
             replace(network, factors=additive), self.weights, choices[:, 0], rivals, MAX_REASONS
         )
-        verdicts = [None] * len(found)
-        if self.reads_answers:
-            verdicts = marginals[_atoms(network, ALL_ENTAILED, found)].tolist()
         least = _LEAST_WEIGHT if self.reads_answers else 0
         return [
             Decision(
                 dict(zip(self.labels, probabilities[n].tolist(), strict=True)),
                 *reasons_for(findings, explanations[n], least),
                 tuple(effects[n]),
-                verdicts[n],
             )
             for n, findings in enumerate(found)
         ]

@@ -13,6 +13,7 @@ from rte_mln.mln.language.files import read_text
 from rte_mln.mln.language.parser import extend_program, parse_program
 from rte_mln.mln.language.syntax import (
     BARE_CONSTANT,
+    KEEP_SIGNS,
     Atom,
     Connective,
     Exists,
@@ -33,10 +34,11 @@ ALL_ENTAILED, CLAIM_ORDER = "AllEntailed", ("FirstClaim", "NextClaim")
 ENTAILS, DOES_NOT_ENTAIL = "True", "False"
 TWO_WAY = {ENTAILS: ENTAILMENT, DOES_NOT_ENTAIL: NOT_ENTAILMENT}
 THREE_WAY = {ENTAILS: ENTAILMENT, "Neutral": NEUTRAL, "Contradiction": CONTRADICTION}
-ALIGNED_ONLY, GRAPH_ALIGNMENT, SELECT_SENTENCES = OPTIONS = (
+ALIGNED_ONLY, GRAPH_ALIGNMENT, SELECT_SENTENCES, _ = OPTIONS = (
     "aligned-only",
     "graph-alignment",
     "select-sentences",
+    KEEP_SIGNS,
 )
 _QUERY_DECLARATION = Predicate(QUERY, ("decision", "pid"), exclusive=(0,))
 

@@ -2,8 +2,9 @@
 
 import logging
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.text import Text
@@ -22,8 +23,19 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 app = typer.Typer()
 GATE_FAILED = 3
-_COLOURS = {"supported": "green", "unsupported": "yellow", "contradicted": "red"}
+_COLOURS = {
+    "supported": "green",
+    "unsupported": "yellow",
+    "contradicted": "red",
+    "doubtful": "cyan",
+}
 _REASONS_SHOWN = 3
+
+
+class Failure(StrEnum):
+    UNSUPPORTED = "unsupported"
+    CONTRADICTED = "contradicted"
+    MISCITED = "miscited"
 
 
 @dataclass
@@ -50,10 +62,10 @@ def check(
     chosen: BestModel,
     question: Annotated[str, Option(help="What was asked, if the answer is a bare reply.")] = "",
     fail_on: Annotated[
-        Literal["unsupported", "contradicted"] | None,
-        Option(help="Exit with 3 if the answer is not supported, or if a claim is contradicted."),
+        list[Failure] | None,
+        Option(help="Exit with 3 if the answer is not supported, or if a claim is so. Repeatable."),
     ] = None,
-    threshold: options.Threshold = 0.5,
+    threshold: options.CheckThreshold = None,
     html: options.Html = None,
     as_json: options.Json = False,
 ) -> None:
@@ -61,25 +73,20 @@ def check(
     check_output(html, [answer, *sources, *chosen.files])
     texts = {str(path): rte_mln.read_document(path, chosen.encoding) for path in sources}
     claimed = rte_mln.read_document(answer, chosen.encoding)
-    _warn_of_blank(texts)
     prediction = chosen.load().check(claimed, texts, question=question, threshold=threshold)
+    for warning in prediction.warnings:
+        _log.warning("warning: %s", warning)
     if html:
         prediction.save_html(html)
     report(prediction.to_dict(), as_json, lambda _: show_review(prediction))
     labels = {prediction.label, *(claim.label for claim in prediction.claims)}
-    if (fail_on == "unsupported" and labels != {"entailment"}) or (
-        fail_on == "contradicted" and "contradiction" in labels
-    ):
+    failures = {
+        Failure.UNSUPPORTED: not prediction.entails,
+        Failure.CONTRADICTED: "contradiction" in labels,
+        Failure.MISCITED: any(claim.miscited for claim in prediction.claims),
+    }
+    if any(failures[kind] for kind in fail_on or ()):
         raise typer.Exit(GATE_FAILED)
-
-
-def _warn_of_blank(sources: dict[str, str]) -> None:
-    """A page that a script fills in is saved with none of its words."""
-    from rte_mln.text.units import read_units
-
-    for name, text in sources.items():
-        if not read_units(text):
-            _log.warning("warning: %s: this source has no words outside its markup.", name)
 
 
 def show_review(prediction: "Prediction") -> None:
@@ -90,6 +97,7 @@ def show_review(prediction: "Prediction") -> None:
     lines += [
         (one.start, Text(f"- {printable(one.text)} (no claim)", "dim"))
         for one in prediction.skipped
+        if any(map(str.isalpha, one.text))
     ]
     for _, text in sorted(lines, key=lambda line: line[0]):
         screen.print(text)
@@ -97,16 +105,17 @@ def show_review(prediction: "Prediction") -> None:
     summary = (
         f"{supported} of {len(claims)} claims supported, probability {prediction.probability:.2f}"
     )
-    screen.print(f"\n{word} ({summary}, model {prediction.model})", style=f"bold {_COLOURS[word]}")
-    if not claims:
-        screen.print("The answer makes no claim.")
-    elif supported == len(claims) and not prediction.entails:
-        screen.print("No claim is rejected, but the doubts add up.")
+    if claims:
+        screen.print(
+            f"\n{word} ({summary}, model {prediction.model})", style=f"bold {_COLOURS[word]}"
+        )
+    else:
+        screen.print("\nThe answer makes no claim.", style="bold")
 
 
 def _claim_lines(claim: "Claim") -> Text:
     """Brackets mark the words at fault, so that a log shows them too."""
-    from rte_mln.reports.segments import marked_pieces, verdict
+    from rte_mln.reports.segments import citation_notes, marked_pieces, place_of, verdict
 
     sign, word = verdict(claim)
     text = Text.assemble((f"{sign} {claim.probability:.2f} ", _COLOURS[word]))
@@ -122,8 +131,9 @@ def _claim_lines(claim: "Claim") -> Text:
     if not claim.entails:
         against = [one.reason for one in claim.reasons if one.weight < 0 and one.formula]
         causes += against[:_REASONS_SHOWN]
+    causes += citation_notes(claim)
     for cause in causes:
         text.append(f"\n    {printable(cause)}")
     for quotation in claim.evidence:
-        text.append(f"\n    {quotation.source_name}: {printable(quotation.reading)}", "dim")
+        text.append(f"\n    {place_of(quotation)}: {printable(quotation.reading)}", "dim")
     return text

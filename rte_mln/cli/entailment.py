@@ -36,7 +36,7 @@ def query(
     as_json: options.Json = False,
 ) -> None:
     """Decide one pair, and show the alignment and the reasons."""
-    from rte_mln.readers.documents import read_document
+    from rte_mln.documents.files import read_document
 
     check_output(html, [*chosen.files, text if text_file else None])
     pair = rte_mln.Pair(read_document(text, chosen.encoding) if text_file else text, hypothesis)

@@ -80,7 +80,8 @@ class Reader:
         )
 
     def claims(self, data: Source, document: Source) -> Iterator["rte_mln.Pair"]:
-        from rte_mln.readers.documents import read_claims, read_document
+        from rte_mln.documents.files import read_document
+        from rte_mln.readers.claim_lists import read_claims
 
         text = read_document(document, self.encoding)
         claims = read_claims(data, text, self.encoding, self.format, self.hypothesis_column)

@@ -23,6 +23,10 @@ Facts = Annotated[list[Path] | None, Option(help="A table of your own entailment
 Predicates = Annotated[list[Path] | None, Option(help="A Python file that defines predicates.")]
 Encoder = Annotated[str | None, Option(help="For hybrid: an NLI model's name or folder.")]
 Threshold = Annotated[float, Option(min=0, max=1, help="The least probability that entails.")]
+CheckThreshold = Annotated[
+    float | None,
+    Option(min=0, max=1, help="The least probability that supports. Default: the model's own."),
+]
 Format = Annotated[str | None, Option(help="The input's format, if its extension does not say.")]
 Encoding = Annotated[str, Option(help="The input's encoding.")]
 Output = Annotated[Path, Option("--output", "-o", help="The file to write.")]

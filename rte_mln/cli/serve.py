@@ -18,7 +18,7 @@ app = typer.Typer()
 @with_groups
 def serve(
     chosen: BestModel,
-    threshold: options.Threshold = 0.5,
+    threshold: options.CheckThreshold = None,
     host: Annotated[str, Option(help="Any but loopback needs a token.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
     token: Annotated[

@@ -13,8 +13,10 @@ from rte_mln.classifiers.markov import MarkovClassifier
 from rte_mln.classifiers.rules import ALIGNED_ONLY
 from rte_mln.errors import BadInputError, Source
 from rte_mln.features.encoders.backends import prepare_encoder, scorer_name
+from rte_mln.features.encoders.checkpoints import DEFAULT_ENCODER
+from rte_mln.features.encoders.detector import detector_name
 from rte_mln.features.evidence.extraction import as_database
-from rte_mln.features.evidence.registry import ENCODER
+from rte_mln.features.evidence.registry import DETECTOR, ENCODER
 from rte_mln.features.lexicons.graph import SHIPPED_GRAPH
 from rte_mln.features.lexicons.knowledge import Knowledge
 from rte_mln.features.lexicons.lexicon import LEXICONS
@@ -24,6 +26,7 @@ from rte_mln.pairs import Pair, as_pair, named_sources, with_sources
 from rte_mln.pipeline.batches import BATCH_SIZE, in_batches
 from rte_mln.pipeline.stages import Classifier, Pipeline
 from rte_mln.prediction import Prediction
+from rte_mln.readers.logs import Answer, answer_pair
 from rte_mln.resources.catalogue import PARSER
 from rte_mln.resources.requiring import require
 
@@ -35,6 +38,7 @@ class Model:
 
     Attributes:
         name: That of its rule file, such as "full".
+        threshold: The least probability at which `check` accepts a claim, unless it is told another.
 
     Example:
         >>> import rte_mln
@@ -44,6 +48,7 @@ class Model:
 
     def __init__(self, contents: Contents) -> None:
         self.name = contents.name
+        self.threshold = contents.threshold
         self._contents = contents
         self._classifier = contents.classifier
 
@@ -77,6 +82,8 @@ class Model:
         if isinstance(self._classifier, MarkovClassifier):
             graph = knowledge.graph_path or SHIPPED_GRAPH
             parts["graph"] = f"{graph.name}@{checksum(graph)[:8]}"
+        if DETECTOR in resources_of(self._classifier):
+            parts["detector"] = detector_name()
         return parts
 
     def rules(self) -> dict[str, Any]:
@@ -128,7 +135,7 @@ class Model:
         sources: str | Sequence[str] | Mapping[str, str],
         *,
         question: str = "",
-        threshold: float = 0.5,
+        threshold: float | None = None,
     ) -> Prediction:
         """Check each claim of an answer against its sources. Nothing is written to disk.
 
@@ -136,12 +143,37 @@ class Model:
             answer: A summary or a model's answer, in plain text or Markdown.
             sources: One text or several, or several by their names. Each is plain text, Markdown,
                 HTML or JSON. `read_document` gives the text of a file.
-            question: What was asked, if the answer is a bare reply such as "Yes".
-            threshold: The least probability that counts as entailment.
+            question: What was asked. A bare reply such as "Yes" is read with it.
+            threshold: The least probability that supports a claim. The model's own is the default.
         """
         pair = with_sources(named_sources(sources), answer, question)
-        ((prediction, _),) = replace(self._pipeline(threshold), always_split=True).run([pair])
+        ((prediction, _),) = self._checker(threshold).run([pair])
         return replace(prediction, _template="review.html")
+
+    def check_many(
+        self,
+        answers: Iterable[Answer],
+        *,
+        threshold: float | None = None,
+        jobs: int = 1,
+        scheduler: str | None = None,
+    ) -> Iterator[Prediction]:
+        """Check a stream of answers, in order. Nothing is written to disk.
+
+        Args:
+            answers: Each is `(answer, sources)`, `(answer, sources, question)`, or a mapping with
+                those keys, or with those of RAGAS, DeepEval or Azure.
+            threshold: As for `check`.
+            jobs: The number of processes.
+            scheduler: The address of a Dask scheduler, whose workers take the answers instead.
+        """
+        run, pairs = self._checker(threshold).run_each, map(answer_pair, answers)
+        for prediction in in_batches(run, pairs, 1, jobs, scheduler):
+            yield replace(prediction, _template="review.html")
+
+    def _checker(self, threshold: float | None) -> Pipeline:
+        pipeline = self._pipeline(self.threshold if threshold is None else threshold)
+        return replace(pipeline, always_split=True)
 
     def _pipeline(self, threshold: float, remember: bool = False) -> Pipeline:
         if not 0 <= threshold <= 1:
@@ -182,7 +214,9 @@ def resources_of(classifier: Classifier) -> list[str]:
 def check_resources(classifier: Classifier, knowledge: Knowledge) -> None:
     """Fail before any work if something is missing."""
     for name in resources_of(classifier):
-        if name != ENCODER:
+        if name == DETECTOR:
+            prepare_encoder(DEFAULT_ENCODER)
+        elif name != ENCODER:
             require(name)
         elif knowledge.encoder:
             prepare_encoder(knowledge.encoder)

@@ -20,7 +20,7 @@ from rte_mln.features.lexicons.lexicon import load_lexicon
 from rte_mln.pipeline.stages import Classifier
 
 FORMAT = "rte-mln model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _CLASSIFIERS: dict[str, type[Classifier]] = {"mln": MarkovClassifier, "svm": SvmClassifier}
 
 
@@ -30,6 +30,8 @@ class Contents:
     classifier: Classifier
     knowledge: Knowledge
     trained_on: int
+    # The default of `check`. Version 1 has none.
+    threshold: float = 0.5
 
 
 def checksum(path: Path) -> str:
@@ -45,6 +47,7 @@ def write_model(path: Source, contents: Contents) -> None:
         "format_version": FORMAT_VERSION,
         "model": contents.name,
         "pairs": contents.trained_on,
+        "threshold": contents.threshold,
         "directional_rules": sorted(knowledge.directional_rules),
         "facts": knowledge.stated_facts,
         "graph": graph and {"path": str(graph.resolve()), "sha256": checksum(graph)},
@@ -85,7 +88,8 @@ def _contents(fields: dict[str, Any], path: Path, graph: Source | None) -> Conte
         fields["encoder"],
     )
     classifier = _CLASSIFIERS[fields["kind"]].from_state(fields["classifier"])
-    return Contents(fields["model"], classifier, knowledge, fields["pairs"])
+    threshold = float(fields.get("threshold", Contents.threshold))
+    return Contents(fields["model"], classifier, knowledge, fields["pairs"], threshold)
 
 
 def _recorded_graph(record: dict[str, str], model: Path) -> Path:

@@ -23,7 +23,7 @@ def _examples(examined: Examined) -> list[Example]:
     spans = gold_spans(pair) or []
     wrong = [
         any(a < end and start < b for a, b in spans)
-        for (start, end), _ in (one.claim for one in claims)
+        for start, end in (one.claim.span for one in claims)
     ]
     if not any(wrong):
         return [Example(one.findings, None, False if one is claims[-1] else None) for one in claims]

@@ -19,7 +19,8 @@ def with_aliases(excerpt: Excerpt, claim: str, facts: Facts) -> tuple[Excerpt, t
     """The excerpt in the claim's own terms, and the words that were replaced."""
     narrow, aliases = _reworded(excerpt.narrow, claim, facts)
     wide, _ = _reworded(Mapped.verbatim(excerpt.wide), claim, facts)
-    return replace(excerpt, narrow=narrow, wide=wide.text), aliases
+    context, _ = _reworded(Mapped.verbatim(excerpt.context), claim, facts)
+    return replace(excerpt, narrow=narrow, wide=wide.text, context=context.text), aliases
 
 
 def _reworded(text: Mapped, claim: str, facts: Facts) -> tuple[Mapped, tuple[Alias, ...]]:

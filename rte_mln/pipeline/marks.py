@@ -1,8 +1,7 @@
 """Which words of a rejected claim to mark. This changes no verdict.
 
-A rule that names words and weighs heavily marks them. Unless one sentence supports all the rest,
-those are judged by a logistic regression on how the sources have them and their neighbours, since
-a false detail is seldom one word.
+The detector's marks stand, beside those of any rule that names words and weighs heavily. A model
+with no detector has a logistic regression on how the sources have each word and its neighbours.
 """
 
 import json
@@ -113,8 +112,22 @@ def _is_rest_supported(pair: AlignedPair, marked: set[Token]) -> bool:
     )
 
 
+def _is_the_detectors(atom: str) -> bool:
+    return atom.startswith("DetectedFault(")
+
+
+def _detected_spans(detected: Sequence[Reason], reasons: Sequence[Reason]) -> tuple[Span, ...]:
+    """A decisive rule that leads the reasons knows the very words, and they alone are marked."""
+    if reasons[0]._spans and reasons[0].weight <= -_DECISIVE and reasons[0] not in detected:
+        return reasons[0]._spans
+    heavy = (one for one in reasons if one.weight <= -_DECISIVE)
+    return tuple(sorted({span for one in (*detected, *heavy) for span in one._spans}))
+
+
 def faulty_spans(pair: AlignedPair, reasons: Sequence[Reason]) -> tuple[Span, ...]:
     """Offsets in the claim as it was read."""
+    if detected := [one for one in reasons if any(map(_is_the_detectors, one.evidence))]:
+        return _detected_spans(detected, reasons)
     weights, hypothesis = _weights(), pair.hypothesis
     chances = {
         word: expit(sum(weights[name] * value for name, value in features.items()))

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
+from rte_mln.documents.laid_out import page_at
 from rte_mln.features.evidence.aligned_pair import AlignedPair
 from rte_mln.pairs import Document, Pair
 from rte_mln.pipeline.retrieval import Excerpt
@@ -51,7 +52,8 @@ def quote_evidence(excerpt: Excerpt, documents: Sequence[Document]) -> tuple[Quo
         number = bisect_right([document.start for document in documents], start) - 1
         name, text, origin = documents[number]
         start, end = start - origin, end - origin
-        quotations.append(Quotation(number, name, text[start:end], start, end, " ".join(of_span)))
+        reading, page = " ".join(of_span), page_at(text, start)
+        quotations.append(Quotation(number, name, text[start:end], start, end, reading, page))
     return tuple(quotations)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from mln_models import word_list
+from rte_mln.documents.passages import running_text
 from rte_mln.features.lexicons.knowledge import Knowledge
 from rte_mln.features.semantics.source_index import (
     SourceIndex,
@@ -26,6 +27,13 @@ _RIVALS, _AS_GOOD = 2, 0.9
 _BY_A_RELATIVE, _BY_A_HEADING, _BY_A_NEIGHBOUR = 0.5, 0.5, 0.3
 # A further unit must add this share of the claim's weight.
 _WORTH_ADDING = 0.08
+_WORTH_QUOTING = 0.25
+# The detector reads sources of up to this many tokens whole, and this much of longer ones.
+WHOLE_TOKENS, _EXCERPT_TOKENS = 400, 300
+_CANDIDATES = 60
+# What a unit lends to those around it, what the text's first unit has by its place alone, and the
+# power of its length that a unit pays.
+_SPREAD, _BY_OPENING, _BY_LENGTH = {-1: 0.07, 1: 0.07}, 0.6, 0.3
 _REFERS_BACK = re.compile(r"\b(he|she|it|they|his|her|its|their|him|them|this|these)\b", re.I)
 # For each unit, the weight of each word of the claim that it has.
 _Matches = dict[int, dict[str, float]]
@@ -33,38 +41,82 @@ _Matches = dict[int, dict[str, float]]
 
 @dataclass(frozen=True)
 class Excerpt:
-    # What to quote of the sources, and how each such unit reads alone.
+    # What to quote of the sources, the deciding unit first, and how each such unit reads alone.
     spans: tuple[Span, ...]
     readings: tuple[str, ...]
     narrow: Mapped
     # The same with more around it, for the encoder.
     wide: str
+    # What the detector reads: the whole of the sources, or as much as it can that may matter.
+    context: str
 
 
 def whole(text: str) -> Excerpt:
     """The text as it stands, which is what the paper's models read."""
     spans = tuple(split_sentences(text))
     return Excerpt(
-        spans, tuple(text[start:end] for start, end in spans), Mapped.verbatim(text), text
+        spans, tuple(text[start:end] for start, end in spans), Mapped.verbatim(text), text, text
     )
 
 
 def retrieve(claim: str, index: SourceIndex, knowledge: Knowledge) -> Excerpt:
     matches = _matches(claim, index, knowledge)
     ranked = sorted(matches, key=lambda number: (-_score(number, matches), number))
-    chosen = _covering(ranked, matches, index) if ranked else set()
+    if not index.units:
+        return Excerpt((), (), join("."), ".", ".")
+    chosen = _covering(ranked, matches, index) if ranked else {0}
+    quoted = _bearing([n for n in ranked if n in chosen], matches, index) or [0]
+    context = [index.units[number] for number in _for_recall(chosen, ranked, matches, index)]
     if sum(index.lengths) <= _NARROW_WORDS and all(u.kind == "paragraph" for u in index.units):
         chosen.update(ranked)
-    chosen = _with_antecedents(chosen or set(range(len(index.units))[:1]), index)
-    order = sorted(chosen)
-    if not index.units:
-        return Excerpt((), (), join("."), ".")
+    chosen = _with_antecedents(chosen, index)
     return Excerpt(
-        tuple(index.units[number].span for number in order),
-        tuple(index.texts[number] for number in order),
-        _joined(order, index),
+        tuple(index.units[number].span for number in quoted),
+        tuple(index.texts[number] for number in quoted),
+        _joined(sorted(chosen), index),
         _joined(sorted(_widened(chosen, ranked, index)), index).text,
+        running_text(context),
     )
+
+
+def _bearing(chosen: list[int], matches: _Matches, index: SourceIndex) -> list[int]:
+    """The best unit, and each other that adds a fair share of the claim's words to those before."""
+    quoted, covered = chosen[:1], dict(matches[chosen[0]]) if chosen else {}
+    for number in chosen[1:]:
+        gain = sum(max(w - covered.get(word, 0), 0) for word, w in matches[number].items())
+        is_rival = _score(number, matches) >= _score(chosen[0], matches)
+        if is_rival or gain >= _WORTH_QUOTING * sum(covered.values()):
+            quoted.append(number)
+            covered = matches[number] | covered
+    # A heading leads to its section, and is the evidence only where nothing else is.
+    return sorted(quoted, key=lambda number: index.units[number].kind == "heading")
+
+
+def _for_recall(
+    chosen: set[int], ranked: list[int], matches: _Matches, index: SourceIndex
+) -> list[int]:
+    """All units if they fit. Otherwise the likeliest to be evidence, with their headings."""
+    sizes, count = index.tokens, len(index.units)
+    if sum(sizes) <= WHOLE_TOKENS:
+        return list(range(count))
+    best = _score(ranked[0], matches) if ranked else 1
+    worth: dict[int, float] = defaultdict(float)
+    for number in ranked[:_CANDIDATES]:
+        own = _score(number, matches) / best + (number in chosen)
+        worth[number] += own
+        for step, share in _SPREAD.items():
+            worth[number + step] += share * own
+    for number in range(_CANDIDATES):
+        worth[number] += _BY_OPENING / (1 + number)
+    candidates = (number for number in worth if 0 <= number < count)
+    kept: set[int] = set()
+    room = _EXCERPT_TOKENS
+    for number in sorted(candidates, key=lambda n: -worth[n] / sizes[n] ** _BY_LENGTH):
+        needed = {number, *index.above(number)} - kept
+        if (size := sum(sizes[n] for n in needed)) <= room or not kept:
+            kept |= needed
+            room -= size
+    return sorted(kept)
 
 
 def _matches(claim: str, index: SourceIndex, knowledge: Knowledge) -> _Matches:
@@ -83,8 +135,9 @@ def _matches(claim: str, index: SourceIndex, knowledge: Knowledge) -> _Matches:
         for number in numbers:
             matches[number][term] = math.log(1 + len(index.units) / len(numbers))
     for number, words in list(matches.items()):
-        for word, weight in matches.get(index.headings[number], {}).items():
-            words.setdefault(word, _BY_A_HEADING * weight)
+        for heading in index.above(number):
+            for word, weight in matches.get(heading, {}).items():
+                words.setdefault(word, _BY_A_HEADING * weight)
     return dict(matches)
 
 

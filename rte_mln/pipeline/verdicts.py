@@ -2,25 +2,37 @@
 
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from statistics import fmean
 from typing import NamedTuple
 
 from rte_mln import prediction
+from rte_mln.answers.claims import Claim
 from rte_mln.features.evidence.aligned_pair import AlignedPair
 from rte_mln.features.evidence.extraction import Findings
 from rte_mln.pairs import CONTRADICTION, ENTAILMENT, Pair, documents_of
-from rte_mln.pipeline.claims import Claim
 from rte_mln.pipeline.marks import faulty_spans
 from rte_mln.pipeline.quoting import quote_evidence, quote_frames
 from rte_mln.pipeline.retrieval import Excerpt
-from rte_mln.prediction import Decision, Effect, Phrase, Prediction, Reason, Skipped
+from rte_mln.prediction import (
+    NO_CLAIM,
+    REJECTED,
+    SUPPORTED,
+    Citation,
+    Decision,
+    Effect,
+    Phrase,
+    Prediction,
+    Reason,
+    Skipped,
+)
 from rte_mln.text.sentences import Span
 
-# A claim that costs its answer less than this is folded into one line with its like.
-_LEAST_COST = 0.05
-# A reason against a claim is worth leading with from this weight.
-_TELLING = 0.2
+_EVEN_ODDS = 0.5
+# A reason against a claim is worth leading with from this weight, and a proof's from that.
+_TELLING, _DECISIVE = 0.05, 1.0
+_EXACT_FAULTS = ("RefutedBy(", "ConflictingFigure(", "WrongCell(")
 
 
 class Checked(NamedTuple):
@@ -30,12 +42,14 @@ class Checked(NamedTuple):
     excerpt: Excerpt
     aligned: AlignedPair
     findings: Findings
+    citations: tuple[Citation, ...] = ()
 
 
 def prediction_of(
     pair: Pair,
     decided: Sequence[tuple[Checked, Decision]],
     skipped: Sequence[Span],
+    warnings: Sequence[str],
     model: str,
     threshold: float,
     labels: Sequence[str],
@@ -61,20 +75,21 @@ def prediction_of(
         claims=claims,
         skipped=tuple(Skipped(pair.hypothesis[start:end], start, end) for start, end in skipped),
         _pair=pair,
+        outcome=(SUPPORTED if label == ENTAILMENT else REJECTED) if claims else NO_CLAIM,
+        faithfulness=fmean(claim.entails for claim in claims) if claims else None,
+        warnings=tuple(warnings),
     )
 
 
 def _claim(pair: Pair, checked: Checked, decision: Decision, threshold: float) -> prediction.Claim:
-    (start, end), reading = checked.claim
+    (start, end), reading = checked.claim[:2]
     label, reasons, marks = decision.label(threshold), decision.reasons, list[Span]()
     if label != ENTAILMENT:
-        reasons = tuple(
-            sorted(reasons, key=lambda one: not (one._spans and one.weight < -_TELLING))
-        )
+        reasons = tuple(sorted(reasons, key=_precedence))
         places = (reading.span(*span) for span in faulty_spans(checked.aligned, reasons))
         # A lead-in lies outside the claim, and is shared with others.
         clipped = ((max(at[0], start), min(at[1], end)) for at in places if at)
-        marks = sorted({span for span in clipped if span[0] < span[1]}) or [(start, end)]
+        marks = _merged(span for span in clipped if span[0] < span[1]) or [(start, end)]
     return prediction.Claim(
         pair.hypothesis[start:end],
         start,
@@ -89,7 +104,32 @@ def _claim(pair: Pair, checked: Checked, decision: Decision, threshold: float) -
         decision.bias,
         decision.effects,
         *quote_frames(checked.aligned, pair, checked.excerpt.narrow, reading),
+        doubtful=label == ENTAILMENT and decision.probabilities[ENTAILMENT] < _EVEN_ODDS,
+        citations=checked.citations,
+        miscited=any(wrong_citations(checked.citations, label == ENTAILMENT)),
     )
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            start, last = merged.pop()
+            end = max(end, last)
+        merged.append((start, end))
+    return merged
+
+
+def wrong_citations(citations: Sequence[Citation], is_supported: bool) -> list[Citation]:
+    return [one for one in citations if one.source is None or (is_supported and not one.supported)]
+
+
+def _precedence(reason: Reason) -> int:
+    """An exact conflict comes first, and then whatever else names the words at fault."""
+    if not reason._spans or reason.weight > -_TELLING:
+        return 2
+    is_exact = any(atom.startswith(_EXACT_FAULTS) for atom in reason.evidence)
+    return 0 if is_exact and reason.weight < -_DECISIVE else 1
 
 
 def _log(probability: float) -> float:
@@ -99,49 +139,28 @@ def _log(probability: float) -> float:
 def _whole(
     decisions: list[Decision], claims: Sequence[prediction.Claim], labels: Sequence[str]
 ) -> Decision:
-    """The answer's decision. Each claim is a reason, which weighs its own log-probability."""
+    """An answer is as likely as its weakest claim, so it passes exactly when they all do."""
     if not decisions:
         nothing = Effect("The answer makes no claim", "", True, 0.0)
         return Decision({name: float(name == labels[1]) for name in labels}, 0.0, (), (nothing,))
     if len(decisions) == 1:
         return decisions[0]
-    entailed = decisions[-1].all_entailed
-    if entailed is None:
-        entailed = math.prod(claim.probability for claim in claims)
-    share = _contradicted_share(claims)
+    number, weakest = min(enumerate(claims, 1), key=lambda entry: entry[1].probability)
+    entailed, share = weakest.probability, _contradicted_share(claims)
     others = [(1 - entailed) * (1 - share), (1 - entailed) * share]
     probabilities = dict(zip(labels, [entailed, *others], strict=False))
-    reasons = _costs(claims)
+    reasons = tuple(replace(one, reason=f"Claim {number}: {one.reason}") for one in weakest.reasons)
     bias = _log(entailed) - _log(max(others)) - sum(reason.weight for reason in reasons)
     return Decision(probabilities, bias, reasons, _effects(claims))
 
 
 def _contradicted_share(claims: Sequence[prediction.Claim]) -> float:
     """An answer is as contradicted as the most contradicted of its failing claims."""
-    failing = [claim for claim in claims if claim.probability < 0.5]
+    failing = [claim for claim in claims if claim.probability < _EVEN_ODDS]
     weakest = min(claims, key=lambda claim: claim.probability)
     return max(
         min(claim.probabilities.get(CONTRADICTION, 0) / max(1 - claim.probability, 1e-300), 1)
         for claim in failing or [weakest]
-    )
-
-
-def _costs(claims: Sequence[prediction.Claim]) -> tuple[Reason, ...]:
-    reasons, rest = [], 0.0
-    for number, claim in enumerate(claims, 1):
-        weight = _log(claim.probability)
-        against = next((reason for reason in claim.reasons if reason.weight < 0), None)
-        cause = claim.effects[0].reason if claim.effects else against and against.reason
-        if -weight < _LEAST_COST:
-            rest += weight
-        elif claim.entails or not against:
-            words = f"Claim {number} has a probability of {claim.probability:.2f}"
-            reasons.append(Reason(words, weight, hypothesis=claim.text))
-        else:
-            reasons.append(replace(against, reason=f"Claim {number}: {cause}", weight=weight))
-    reasons.sort(key=lambda reason: reason.weight)
-    return (
-        (*reasons, Reason("The well supported claims together", rest)) if rest else tuple(reasons)
     )
 
 
@@ -150,7 +169,7 @@ def _effects(claims: Sequence[prediction.Claim]) -> tuple[Effect, ...]:
     effects = []
     for formula in dict.fromkeys(formula for own in by_claim for formula in own):
         acting = [own[formula] for own in by_claim if formula in own]
-        without = math.prod(
+        without = min(
             own[formula].probability_without if formula in own else claim.probability
             for claim, own in zip(claims, by_claim, strict=True)
         )

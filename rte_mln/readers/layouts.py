@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from rte_common.io.tables import Layouts, Record, column_key
 from rte_mln.errors import BadInputError, InputError
 from rte_mln.pairs import Pair, read_label
+from rte_mln.readers.logs import LogLayout
 
 # Ours; SuperGLUE's; that of GLUE, SNLI, MNLI and HANS; and SICK's.
 _SIDES = (
@@ -40,18 +42,26 @@ class Layout:
         self._named = {part: name and column_key(name) for part, name in columns.items()}
         self._labels = {_label_key(key): read_label(label) for key, label in labels.items()}
         text, hypothesis = self._named.get("text"), self._named.get("hypothesis")
-        self.sides: Layouts = list(dict.fromkeys((text or a, hypothesis or b) for a, b in _SIDES))
+        self._sides = list(dict.fromkeys((text or a, hypothesis or b) for a, b in _SIDES))
+        self._log = LogLayout()
+        self.sides: Layouts = (
+            self._sides if text or hypothesis else [*self._sides, *self._log.headers]
+        )
 
     def pair(self, record: Record, position: int, document: str = "") -> Pair:
         """A `document` takes the place of the row's own text."""
-        sides = max(self.sides, key=lambda names: sum(name in record.fields for name in names))
+        sides: tuple[str, ...] = max(
+            self._sides, key=lambda names: len(record.fields.keys() & names)
+        )
+        is_named = bool(self._named.get("text") or self._named.get("hypothesis"))
+        if not (is_named or record.fields.keys() >= set(sides)) and self._log.fits(record):
+            sides = ()
         for name in (*sides, *filter(None, self._named.values())):
             if name not in record.fields:
                 raise record.error(
                     f"this pair has no {name}. Its columns are {', '.join(record.fields)}; "
                     "choose among them with `columns={'text': ..., 'hypothesis': ...}`."
                 )
-        text, hypothesis = map(record.text, sides)
         spelling, id_column = record.text(self._column("label", record)), self._column("id", record)
         given = record.fields.get(id_column)
         identifier = given if isinstance(given, int) else record.text(id_column) or position
@@ -61,6 +71,10 @@ class Layout:
         asked = record.fields.get("question")
         question = asked.strip() if isinstance(asked, str) and "question" not in sides else ""
         try:
+            if not sides:
+                logged = self._log.read(record.fields).pair()
+                return replace(logged, label=label, id=identifier, row=row)
+            text, hypothesis = map(record.text, sides)
             return Pair(document or text, hypothesis, label, identifier, row=row, question=question)
         except InputError as error:
             raise record.error(error.problem) from error

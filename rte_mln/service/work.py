@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from rte_common.io.records import rows_in_lines
 from rte_mln.classifiers.markov import MarkovClassifier
+from rte_mln.documents.files import document_in
+from rte_mln.documents.units import read_text
 from rte_mln.features.lexicons.facts import facts_in
 from rte_mln.model.loading import with_facts
 from rte_mln.model.model import Model, check_resources, markov
@@ -17,8 +19,8 @@ from rte_mln.pairs import Pair
 from rte_mln.pipeline.batches import in_batches
 from rte_mln.pipeline.stages import Pipeline
 from rte_mln.prediction import Prediction
-from rte_mln.readers.documents import document_in
 from rte_mln.reports.pages import render
+from rte_mln.text.mapped import Mapped
 
 Reply: TypeAlias = Literal["check", "review", "predict"]
 # Someone who is adjusting rules sends the same ones again and again.
@@ -82,8 +84,8 @@ class Answerer:
     def answer(self, tasks: Sequence[Question] | Upload) -> list[str]:
         """The body of the reply to each. Questions that come together can all join one another."""
         if isinstance(tasks, Upload):
-            warnings: list[str] = []
-            text = document_in(io.BytesIO(tasks.content), tasks.name, warnings.append)
+            text = document_in(io.BytesIO(tasks.content), tasks.name)
+            warnings = read_text(Mapped.verbatim(text)).warnings
             return [json.dumps({"text": text, "warnings": warnings})]
         first = tasks[0]
         shared = replace(self._pipeline(first.additions), always_split=first.reply != "predict")

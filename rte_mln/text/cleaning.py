@@ -18,6 +18,8 @@ _PLAIN_MARKS = str.maketrans(
 )
 _CAPITALS = re.compile(r"\b[A-Z][A-Z']*\b(?:[ ,;:-]+(?:[A-Z][A-Z']*\b|[\d$%.,]+))*")
 _WORD = re.compile(r"[A-Z][A-Z']*")
+_BROKEN_WORD = re.compile(r"(?<=[a-z])\N{SOFT HYPHEN}[^\S\n]*\n\s*(?=[a-z])")
+_HYPHENATED = re.compile(r"\b([A-Za-z]+)-[^\S\n]*\n\s*([a-z]+)")
 # Fewer words in capitals than this are more often acronyms than shouting.
 _SHOUTED_WORDS = 3
 _LONGEST_ACRONYM = 4
@@ -44,7 +46,8 @@ def _quiet(run: re.Match[str]) -> str:
     opens_a_sentence = not before or before[-1] in ".!?"
     words = _WORD.findall(run[0])
     known = sum(word.lower().partition("'")[0] in common_words() for word in words if word[1:])
-    is_shouted = (len(words) >= _SHOUTED_WORDS and known > 1) or (known and run.string.isupper())
+    is_all_capitals = run.string.isupper() and not re.fullmatch(r"\S*\d\S*", run.string)
+    is_shouted = (len(words) >= _SHOUTED_WORDS and known > 1) or (known and is_all_capitals)
 
     def respell(match: re.Match[str]) -> str:
         word, lower = match[0], match[0].lower()
@@ -66,3 +69,13 @@ def clean(text: Mapped) -> Mapped:
     if re.search("[A-Z]{2}", text.text):
         text = text.sub(_CAPITALS, _quiet)
     return text
+
+
+def _mend_word(match: re.Match[str]) -> str:
+    whole = match[1] + match[2]
+    return whole if whole.lower() in common_words() else f"{match[1]}-{match[2]}"
+
+
+def mend_broken_words(text: Mapped) -> Mapped:
+    """Join those that a hyphen parts at the end of a line."""
+    return text.sub(_BROKEN_WORD, "").sub(_HYPHENATED, _mend_word) if "\n" in text.text else text

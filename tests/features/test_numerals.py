@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from rte_mln.features.semantics.numerals import find_numerals
+from rte_mln.features.semantics.figures.numerals import find_numerals
 
 
 @pytest.mark.parametrize(

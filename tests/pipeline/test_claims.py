@@ -2,8 +2,8 @@
 
 import pytest
 
+from rte_mln.answers.claims import split_claims
 from rte_mln.features.lexicons.lexicon import load_lexicon
-from rte_mln.pipeline.claims import split_claims
 
 
 def readings(answer, question=""):

@@ -11,7 +11,7 @@ from openpyxl import Workbook
 from rte_mln import InputError, read_pairs
 from rte_mln.features.lexicons.facts import read_facts
 from rte_mln.features.lexicons.verb_relations import read_directional_rules
-from rte_mln.readers.documents import read_claims
+from rte_mln.readers.claim_lists import read_claims
 
 PIECES = ['"', '""', ",", ";", "|", "'", " ", "\n", "\t", "word", "-1", "true", "é", "#"]
 CELLS = st.lists(st.sampled_from(PIECES), max_size=7).map("".join).filter(str.strip)

@@ -8,7 +8,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 import rte_mln
-from rte_mln.text.units import read_units
+from rte_mln.documents.units import read_units
 
 SALES = ["The Sales of Region North is 120.", "The Staff of Region North is 300."]
 

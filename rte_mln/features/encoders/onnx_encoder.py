@@ -51,7 +51,9 @@ class OnnxEncoder:
         self._embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
         self._session = _session(folder / NETWORK)
 
-    def run(self, tokens: Sequence[int], outputs: Sequence[str], kept: Sequence[int]) -> list[Floats]:
+    def run(
+        self, tokens: Sequence[int], outputs: Sequence[str], kept: Sequence[int]
+    ) -> list[Floats]:
         """`kept` are the rows that the last layer computes. The label needs the first."""
         places = place_table(len(tokens))
         nearest, farthest = int(places.min()), int(places.max())

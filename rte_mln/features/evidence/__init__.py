@@ -3,7 +3,9 @@
 # Importing these registers the built-in predicates.
 from rte_mln.features.evidence import (
     coverage,
+    detection,
     figures,
+    layout,
     neural,
     paper,
     proofs,
@@ -15,7 +17,9 @@ from rte_mln.features.evidence import (
 
 __all__ = [
     "coverage",
+    "detection",
     "figures",
+    "layout",
     "neural",
     "paper",
     "proofs",

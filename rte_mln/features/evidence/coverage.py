@@ -7,7 +7,7 @@ from mln_models import word_list
 from rte_mln.features.evidence.aligned_pair import AlignedPair, Mention
 from rte_mln.features.evidence.registry import Atoms, evidence
 from rte_mln.features.lexicons import relatives as rel
-from rte_mln.features.semantics.units import PERCENT
+from rte_mln.features.semantics.figures.measures import PERCENT
 from rte_mln.features.semantics.word_support import QUANTIFIERS
 from rte_mln.text.passage import Token
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from rte_mln.features.evidence.aligned_pair import AlignedPair, Mention
 from rte_mln.features.evidence.registry import Atoms, evidence
-from rte_mln.features.semantics.figures import CALCULATED, EXCLUDED, IMPLIED, Judgement
-from rte_mln.features.semantics.quantities import Quantity
+from rte_mln.features.semantics.figures.bounds import EXCLUDED, IMPLIED
+from rte_mln.features.semantics.figures.judging import CALCULATED, TIMED, Judgement
+from rte_mln.features.semantics.figures.quantities import Quantity
 
 
 def figure_mention(pair: AlignedPair, judged: Judgement) -> Mention:
@@ -18,7 +19,8 @@ def figure_kind(judged: Judgement) -> str:
 
 
 def _unimplied(pair: AlignedPair) -> Iterator[tuple[Mention, Judgement]]:
-    return ((figure_mention(pair, one), one) for one in pair.figures if one.verdict != IMPLIED)
+    failing = (one for one in pair.figures if one.verdict != IMPLIED and not one.meets_rule)
+    return ((figure_mention(pair, one), one) for one in failing)
 
 
 @evidence("UnsupportedFigure", "wid", "pid", "figure")
@@ -31,7 +33,7 @@ def unsupported_figures(pair: AlignedPair) -> Atoms:
 def conflicting_figures(pair: AlignedPair) -> Atoms:
     """The text gives a number of the same unit, or a date, that rules this one out."""
     for wid, judged in _unimplied(pair):
-        if judged.verdict == EXCLUDED:
+        if judged.verdict == EXCLUDED and not (judged.is_in_doubt and judged.method != CALCULATED):
             yield wid, pair.pid, figure_kind(judged)
 
 
@@ -51,7 +53,7 @@ def misplaced_figures(pair: AlignedPair) -> Atoms:
 def calculated_figures(pair: AlignedPair) -> Atoms:
     """The number follows from others by arithmetic, which `{w.why}` shows."""
     for judged in pair.figures:
-        if (judged.verdict, judged.method) == (IMPLIED, CALCULATED):
+        if judged.verdict == IMPLIED and judged.method in (CALCULATED, TIMED):
             yield figure_mention(pair, judged), pair.pid
 
 
@@ -68,3 +70,19 @@ def absent_figures(pair: AlignedPair) -> Atoms:
             is_there = any(numeral.value == figure.value for numeral in index.numerals)
         if not (is_there or judged.is_misplaced):
             yield wid, pair.pid, figure_kind(judged)
+
+
+@evidence("WithinLimit", "wid", "pid")
+def within_limit(pair: AlignedPair) -> Atoms:
+    """The text sets a limit or a condition, `{w.text}`, and this one value meets it."""
+    return (
+        (figure_mention(pair, one), pair.pid)
+        for one in pair.figures
+        if one.meets_rule and one.verdict != IMPLIED
+    )
+
+
+@evidence("BeyondLimit", "wid", "pid")
+def beyond_limit(pair: AlignedPair) -> Atoms:
+    """The text sets a limit or a condition, `{w.text}`, and this one value does not meet it."""
+    return ((wid, pair.pid) for wid, judged in _unimplied(pair) if judged.meets_rule is False)

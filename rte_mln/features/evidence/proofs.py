@@ -1,4 +1,7 @@
-"""Evidence that settles a claim: it accounts for all of it, or finds one definite fault in it."""
+"""Evidence that settles a claim: it accounts for all of it, or finds one definite fault in it.
+
+Where a premise is in doubt there is no proof, and softer evidence decides.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,30 +12,22 @@ from rte_mln.features.evidence.aligned_pair import AlignedPair, Mention
 from rte_mln.features.evidence.figures import figure_kind, figure_mention
 from rte_mln.features.evidence.registry import Atoms, evidence
 from rte_mln.features.semantics.edits import EQUAL, Edit, describe
-from rte_mln.features.semantics.figures import (
-    BOUNDED,
-    CALCULATED,
-    EXCLUDED,
-    IMPLIED,
-    TIMED,
-    Judgement,
-)
+from rte_mln.features.semantics.figures.bounds import EXCLUDED, IMPLIED, is_bounded
+from rte_mln.features.semantics.figures.judging import CALCULATED, STATED, TIMED, Judgement
+from rte_mln.features.semantics.figures.meaning import direction_of
+from rte_mln.features.semantics.figures.measures import PERCENT
+from rte_mln.features.semantics.figures.quantities import Quantity
 from rte_mln.features.semantics.polarity import DOWN, NEITHER, UP
+from rte_mln.text.passage import Token
 
 _PROVED, _REFUTED, _UNLICENSED = "proved", "refuted", "unlicensed"
 _DIRECTIONS = {UP: "upward", DOWN: "downward", NEITHER: "nonmonotone"}
-_CUES = (
-    "total_words",
-    "difference_words",
-    "distributive_words",
-    "lasting_words",
-    "linking_verbs",
-    "balance_words",
-)
-# A claim that works a figure out words the outcome anew: what "began" and "ended" now "lasted".
-_NEW_WORDS = {CALCULATED: 2, TIMED: 2}
 _MOST_UNLICENSED_EDITS = 2
 _LONGEST_SURE_STEP = 3
+# The least share of the claim's words that must stand with the text's figure. A refutation allows
+# one new word, since a reworded claim is no likelier to be right for that.
+_TIED = 0.55
+_NEW_WORDS_IN_A_REFUTATION = 1
 
 
 class _Settled(NamedTuple):
@@ -41,23 +36,81 @@ class _Settled(NamedTuple):
     method: str
 
 
-def _is_accounted_for(pair: AlignedPair, method: str) -> bool:
-    """Whether the rest of the claim is the text's: its words, their roles and their signs."""
-    cues = frozenset().union(*map(word_list, _CUES)) if method in _NEW_WORDS else frozenset()
+def _new_words(pair: AlignedPair, judged: Judgement) -> list[Token]:
+    """The claim's that the text does not support, less those that only say how a figure is meant."""
+    idle = word_list("measuring_words") | word_list("linking_verbs")
+    is_worked = judged.method in (CALCULATED, TIMED)
+    if is_worked:
+        idle |= word_list("total_words") | word_list("remainder_words") | word_list("lasting_words")
+    counted = judged.figure.unit if isinstance(judged.figure, Quantity) else ""
+
+    def is_idle(word: Token) -> bool:
+        is_checked_direction = judged.method == CALCULATED and bool(direction_of(word))
+        is_listed = not idle.isdisjoint([word.lemma, word.word.lower()])
+        return is_checked_direction or is_listed or (is_worked and word.lemma == counted)
+
+    return [w for w in pair.support.words if not (pair.support.candidates(w) or is_idle(w))]
+
+
+def _logic_differs(pair: AlignedPair, judged: Judgement) -> bool:
+    """Whether a word such as "not", "unless" or "before" stands on one side alone."""
     support = pair.support
-    new = [
-        w
-        for w in support.words
-        if not support.candidates(w) and cues.isdisjoint([w.lemma, w.word.lower()])
-    ]
-    if len(new) > _NEW_WORDS.get(method, 0) or any(word.pos == "PROPN" for word in new):
+    figures = (
+        *support.quantities,
+        *support.periods,
+        *support.text_quantities,
+        *support.text_periods,
+    )
+    inside = {token for figure in figures for token in figure.tokens}
+    theirs = [word for ground in judged.grounds for word in ground.words] or pair.text.tokens
+
+    def logical(words: list[Token]) -> set[str]:
+        lemmas = (
+            "not" if word.dep == "neg" else word.lemma for word in words if word not in inside
+        )
+        return set(lemmas) & word_list("logical_words")
+
+    ours, given = logical(pair.hypothesis.tokens), logical(theirs)
+    return bool(ours - logical(pair.text.tokens) or (ours ^ given) & word_list("scope_words"))
+
+
+def _drops_a_restriction(pair: AlignedPair, judged: Judgement) -> bool:
+    """A statistic of teenagers says nothing of everyone."""
+    if not any(
+        isinstance(one.figure, Quantity) and one.figure.unit == PERCENT for one in judged.grounds
+    ):
         return False
-    if len(new) == len(support.words) > 0:
+    used = {token for word in pair.support.words for token in pair.support.candidates(word)}
+    words = (word for one in judged.grounds for word in one.words if word not in one.figure.tokens)
+    return judged.method != CALCULATED and any(
+        word not in used and word.pos in ("NOUN", "ADJ") and not used.isdisjoint(word.ancestors())
+        for word in words
+    )
+
+
+def _may_measure_another_thing(pair: AlignedPair, judged: Judgement) -> bool:
+    """Whether the text's figure hangs on a word that the claim lacks, or is scaled by one."""
+    if judged.method in (CALCULATED, TIMED) or not judged.grounds:
         return False
-    faults = [structure.negated, structure.swapped_roles]
-    if method not in _NEW_WORDS:
-        faults += [structure.hedged, structure.wrong_roles, structure.antonyms]
-    return not any(list(find(pair)) for find in faults)
+    (ground,), support = judged.grounds, pair.support
+    used = {token for word in support.words for token in support.candidates(word)}
+    used.update(t for one in pair.figures for other in one.grounds for t in other.figure.tokens)
+    spare = [word for word in ground.own if word not in used]
+    if any(word.lemma in word_list("scaling_words") or word.pos == "NUM" for word in spare):
+        return judged.verdict != IMPLIED
+    first = ground.figure.tokens[0].index
+    before = [w for w in ground.own if w.index < first and w.pos in ("NOUN", "VERB")]
+    governor = max(before, key=lambda word: word.index, default=None)
+    idle = word_list("measuring_words") | word_list("linking_verbs")
+    return governor in spare and governor is not None and governor.lemma not in idle
+
+
+def _keeps_the_rest(pair: AlignedPair, judged: Judgement) -> bool:
+    """Whether the claim's other words have the text's roles and signs."""
+    faults = [structure.negated, structure.hedged]
+    if judged.method not in (CALCULATED, TIMED):
+        faults += [structure.swapped_roles, structure.wrong_roles, structure.antonyms]
+    return not (_logic_differs(pair, judged) or any(list(find(pair)) for find in faults))
 
 
 def _method(judged: Judgement) -> str:
@@ -66,48 +119,54 @@ def _method(judged: Judgement) -> str:
     return "amount" if figure_kind(judged) == "number" else "time"
 
 
+def _stands_elsewhere(pair: AlignedPair, judged: Judgement) -> bool:
+    """Whether a part of the sources that was not retrieved has the claim's figure."""
+    index, figure = pair.setting.sources.index, judged.figure
+    if isinstance(figure, Quantity):
+        count = sum(numeral.value == figure.value for numeral in index.numerals)
+        return count > sum(one.value == figure.value for one in pair.support.text_quantities)
+    words = [token.word for token in figure.tokens if token.pos in ("NUM", "PROPN")]
+    return all(map(index.has, words)) and not all(word in pair.text.text for word in words)
+
+
 def _by_figures(pair: AlignedPair) -> Iterator[_Settled]:
-    failing = [one for one in pair.figures if one.verdict != IMPLIED]
-    worked = [one for one in pair.figures if one.method in (BOUNDED, CALCULATED, TIMED)]
-    # A figure that the claim brings along for its own sum, as in "6 eggs in 2 boxes", is no fault.
-    if sums := [one for one in worked if (one.verdict, one.method) == (IMPLIED, CALCULATED)]:
-        failing = [one for one in failing if not _shown_in(one, sums[0])]
-    judged = next(iter(failing or worked), None)
-    if judged is None or not _is_accounted_for(pair, judged.method):
+    operands = {one for judged in pair.figures for one in judged.grounds}
+    # A figure that the claim brings along for its own sum, as in "6 months' rent", is no fault.
+    figures = [one for one in pair.figures if one.claim not in operands]
+    failing = [one for one in figures if one.verdict != IMPLIED]
+    worked = [one for one in figures if one.method != STATED]
+    judged = next(
+        iter([one for one in failing if one.verdict == EXCLUDED] or failing or worked), None
+    )
+    if judged is None or judged.is_in_doubt or not _keeps_the_rest(pair, judged):
         return
-    is_denied = any(token.dep == "neg" for token in pair.hypothesis.tokens)
-    if is_denied and judged.method != CALCULATED:
+    new, step = _new_words(pair, judged), figure_mention(pair, judged)
+    is_of_two_kinds = len({figure_kind(one) for one in failing}) > 1
+    if judged.tie < _TIED or is_of_two_kinds or _may_measure_another_thing(pair, judged):
         return
-    step = figure_mention(pair, judged)
     if not failing:
-        yield _Settled(
-            _PROVED,
-            step._replace(why=step.why or f'"{step.text}" implies "{step.hypothesis}"'),
-            _method(judged),
-        )
-    elif judged.verdict == EXCLUDED or judged.method == CALCULATED:
+        if not (
+            new or _drops_a_restriction(pair, judged) or any(one.is_in_doubt for one in figures)
+        ):
+            why = step.why or f'"{step.text}" implies "{step.hypothesis}"'
+            yield _Settled(_PROVED, step._replace(why=why), _method(judged))
+    elif len(new) > _NEW_WORDS_IN_A_REFUTATION or _stands_elsewhere(pair, judged):
+        return
+    elif judged.verdict == EXCLUDED:
         conflict = f'"{step.hypothesis}" conflicts with "{step.text}"'
         why = f'"{step.hypothesis}" does not follow: {step.why}' if step.why else conflict
         yield _Settled(_REFUTED, step._replace(why=why), _method(judged))
-    elif judged.counterpart:
+    elif judged.counterpart and judged.meets_rule is None and is_bounded(judged.figure):
         why = f'"{step.text}" leaves "{step.hypothesis}" open'
         yield _Settled(_UNLICENSED, step._replace(why=why), _method(judged))
 
 
-def _shown_in(judged: Judgement, calculation: Judgement) -> bool:
-    value = getattr(judged.figure, "value", None)
-    return value is not None and f"{float(value):,.12g}" in calculation.working.split()[:-1]
-
-
-def _is_sure_in_a_document(pair: AlignedPair, invalid: list[Edit]) -> bool:
+def _is_sure(pair: AlignedPair, edit: Edit) -> bool:
     """Another sentence may supply what is added, and a negation seldom reaches a long phrase."""
     index = pair.setting.sources.index
-    return any(
-        not all(index.has(word.word) for word in edit.ours)
-        if not edit.theirs
-        else len(edit.theirs) <= _LONGEST_SURE_STEP
-        for edit in invalid
-    )
+    if not edit.theirs:
+        return not all(index.has(word.word) for word in edit.ours)
+    return len(edit.theirs) <= _LONGEST_SURE_STEP or edit.is_never_valid
 
 
 def _by_edits(pair: AlignedPair) -> Iterator[_Settled]:
@@ -121,11 +180,7 @@ def _by_edits(pair: AlignedPair) -> Iterator[_Settled]:
     added = [word for edit in invalid for word in edit.ours if word in pair.support.words]
     if len(edits) > 1 and added and all(map(pair.support.candidates, added)):
         return
-    if (
-        invalid
-        and pair.setting.sources.index.longness
-        and not _is_sure_in_a_document(pair, invalid)
-    ):
+    if invalid and not any(_is_sure(pair, edit) for edit in invalid):
         return
     steps = invalid or [edit for edit in edits if edit.relation != EQUAL] or edits
     if not steps or (not invalid and any(one.verdict != IMPLIED for one in pair.figures)):
@@ -137,9 +192,13 @@ def _by_edits(pair: AlignedPair) -> Iterator[_Settled]:
     yield _Settled(_UNLICENSED if invalid else _PROVED, step, _DIRECTIONS[direction])
 
 
-def _settled(pair: AlignedPair, outcome: str) -> Atoms:
+def _steps(pair: AlignedPair) -> list[_Settled]:
     """Figures come first: they know more of bounds than words do."""
-    for settled in list(_by_figures(pair)) or _by_edits(pair):
+    return list(_by_figures(pair)) or list(_by_edits(pair))
+
+
+def _settled(pair: AlignedPair, outcome: str) -> Atoms:
+    for settled in _steps(pair):
         if settled.outcome == outcome:
             step = settled.step._replace(
                 constant=f"{pair.pid}_S", why=settled.step.why[:1].upper() + settled.step.why[1:]

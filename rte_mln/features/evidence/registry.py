@@ -18,6 +18,8 @@ PairExtractor: TypeAlias = Callable[[AlignedPair], Atoms]
 Extractor: TypeAlias = Callable[[Sequence[AlignedPair], bool], Iterable[Mapping[str, Atoms]]]
 # A resource that each model names for itself.
 ENCODER = "encoder"
+# The base encoder, whose states the detector reads.
+DETECTOR = "detector"
 
 
 @dataclass(frozen=True)

@@ -51,3 +51,13 @@ def first_claim(pair: AlignedPair) -> Atoms:
 def next_claim(pair: AlignedPair) -> Atoms:
     """In their answer, the first of these claims comes just before the second."""
     return [(pair.setting.previous, pair.pid)] if pair.setting.previous else []
+
+
+MISCITED = "Miscited"
+
+
+@evidence(MISCITED, "wid", "pid")
+def miscited(pair: AlignedPair) -> Atoms:
+    """This citation names no source, or the claim is supported and what it cites does not support
+    it. It follows from a first verdict, so training sees none."""
+    return []

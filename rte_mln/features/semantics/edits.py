@@ -12,6 +12,9 @@ from rte_mln.text.passage import Passage, Token
 
 # What the claim's words are to the text's. They match the directions that allow them.
 BROADER, NARROWER, EQUAL = UP, DOWN, 2
+# Leaving out "fake" or "except Monday" is allowed nowhere.
+OTHER = 3
+_REVERSED: dict[int | None, int] = {BROADER: NARROWER, NARROWER: BROADER}
 _MOST_EDITS = 4
 _SENSES = 6
 _OPTIONAL = (
@@ -46,6 +49,10 @@ class Edit(NamedTuple):
     @property
     def is_valid(self) -> bool:
         return self.relation in (EQUAL, self.polarity.direction)
+
+    @property
+    def is_never_valid(self) -> bool:
+        return self.relation == OTHER
 
 
 def _words(tokens: list[Token]) -> list[Token]:
@@ -86,9 +93,11 @@ def find_edits(text: Passage, hypothesis: Passage, lexicon: Lexicon) -> list[Edi
             relation, polarity = _substitution(removed, added, lexicon), given[removed[-1].index]
         elif removed:
             relation, polarity = _deletion(theirs, a, b, given)
+            if relation == BROADER and not polarity.cue and _may_be_a_condition(removed):
+                relation = None
         else:
             reverse, polarity = _deletion(ours, c, d, claimed)
-            relation = reverse and -reverse
+            relation = _REVERSED.get(reverse)
         edits.append(Edit(removed, added, relation, polarity))
     return edits
 
@@ -108,6 +117,8 @@ def _deletion(
 ) -> tuple[int | None, Polarity]:
     for span in _shifts(words, start, end):
         edges = {span[0].lemma, span[-1].lemma}
+        if span[0].word.lower() in word_list("privative_words") and _is_optional(span, words):
+            return OTHER, marked[span[0].index]
         if any(
             token.lemma in word_list("nonrestrictive_words")
             for token in span
@@ -115,10 +126,31 @@ def _deletion(
         ):
             continue
         if not edges.isdisjoint(["or", "nor"]):
-            return NARROWER, marked[span[0].index]
+            # In plain prose "or" as often gives another name, or a free choice.
+            return NARROWER if marked[span[0].index].cue else None, marked[span[0].index]
+        if "and" in edges and any(
+            word.pos == "PROPN" or word.lemma == "respectively" for word in span
+        ):
+            return None, marked[span[0].index]
         if "and" in edges or _is_optional(span, words):
             return BROADER, marked[span[0].index]
     return None, marked[words[start].index]
+
+
+def _may_be_a_condition(span: list[Token]) -> bool:
+    """What happened on Sunday happened, but what is free on Sundays need not be free."""
+    top = next(word for word in span if word.head not in span or word.is_root)
+    if top.dep in ("conj", "cc", "appos", "dobj"):
+        return False
+    verb = next((word for word in top.ancestors() if word.pos in ("VERB", "AUX")), top)
+    helpers = {child.lemma for child in verb.children if child.dep == "aux"}
+    tags = {verb.tag, *(child.tag for child in verb.children if child.dep in ("aux", "auxpass"))}
+    is_event = bool(tags & {"VBD", "VBG"} or "have" in helpers) and "MD" not in tags
+    return (
+        top.dep == "advcl"
+        or top.lemma == "accord"
+        or (not is_event and top.dep not in ("amod", "compound"))
+    )
 
 
 def _is_on_top(token: Token, span: list[Token]) -> bool:

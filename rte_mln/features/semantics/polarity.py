@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mln_models import word_list
 from rte_mln.features.lexicons.lexicon import Lexicon
 from rte_mln.features.semantics.verb_kinds import is_downward_verb
 from rte_mln.text.passage import Passage, Token
@@ -32,6 +33,7 @@ _DETERMINERS = [
     )
 ]
 _NEGATING_ADVERBS = ("never", "hardly", "rarely", "seldom", "scarcely", "barely", "nor")
+_COUNTING = ("many", "several", "few", "most")
 _CONDITIONS = ("if", "whenever")
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj")
 
@@ -131,6 +133,25 @@ def _said_of(noun: Token, tokens: list[Token]) -> list[Token]:
     return [token for token in _clause(verb, tokens) if token.index >= noun.end or token is verb]
 
 
+def _is_a_statistic(subject: Token, tokens: list[Token]) -> bool:
+    """What rose, doubled or stands at 20% is one measure, and no other follows from it."""
+    verb = subject.head
+    changes = word_list("rising_words") | word_list("falling_words") | word_list("change_words")
+    has_a_share = any(word.lemma in ("%", "percent") for word in tokens[verb.index : verb.end])
+    return subject.pos == "NOUN" and (
+        has_a_share or (verb.lemma in changes and not verb.child("dobj"))
+    )
+
+
+def _is_generic(subject: Token) -> bool:
+    """ "Unworn shoes can be returned" is about all that are unworn, and about no others."""
+    verb = subject.head
+    tags = {verb.tag, *(child.tag for child in verb.children if child.dep in ("aux", "auxpass"))}
+    is_bare = subject.tag == "NNS" and not subject.child("det", "nummod", "poss", "predet")
+    is_counted = any(child.lemma in _COUNTING for child in subject.children)
+    return is_bare and not is_counted and bool(tags & {"VBP", "MD"}) and "VBG" not in tags
+
+
 def _other_operator(
     token: Token, tokens: list[Token], lexicon: Lexicon
 ) -> Iterator[tuple[str, int, list[Token]]]:
@@ -151,6 +172,14 @@ def _other_operator(
     elif token.tag in ("JJS", "RBS") or token.lemma in ("first", "last"):
         if token.dep == "amod" and head.child("det"):
             yield cue, NEITHER, tokens[token.index + 1 : head.end]
+    elif token.dep in _SUBJECTS and _is_a_statistic(token, tokens):
+        yield head.word, NEITHER, tokens[token.start : token.end]
+    elif token.dep in _SUBJECTS and _is_generic(token):
+        yield cue, NEITHER, tokens[token.start : token.end]
+    elif token.lemma in ("half", "percent", "%", "third", "quarter", "average") and token.child(
+        "prep"
+    ):
+        yield cue, NEITHER, tokens[token.index + 1 : token.end]
     elif token.pos in ("VERB", "ADJ") and is_downward_verb(token.lemma, lexicon):
         for child in token.children:
             if child.dep in ("xcomp", "ccomp") or child.lemma == "from":

@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 from mln_models import word_list
+from rte_mln.documents.passages import in_brief
+from rte_mln.documents.sources import Citable, citables, read_sources
+from rte_mln.documents.units import Unit
 from rte_mln.features.lexicons.lexicon import Lexicon
-from rte_mln.features.semantics.numerals import Numeral, find_numerals
+from rte_mln.features.semantics.figures.numerals import Numeral, find_numerals
 from rte_mln.pairs import Document
-from rte_mln.text.units import Unit, read_units
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+_TOKEN = re.compile(r"\d{1,3}|[^\W\d]{1,10}|\S")
 # Longer words that agree this far are mostly forms of one: "Palestine", "Palestinian".
 _STEM_LETTERS = 6
 _COMMON_SENSES = 2
@@ -58,16 +61,58 @@ class SourceIndex:
         self._stems = [content_stems(text, lexicon) for text in self.texts]
         numbers = {unit: number for number, unit in enumerate(units)}
         # The number of each unit's heading, or -1.
-        self.headings = [numbers[unit.heading] if unit.heading else -1 for unit in units]
+        self.headings = [numbers.get(unit.heading, -1) if unit.heading else -1 for unit in units]
+        self._numbers = numbers
         holders = defaultdict(set)
         for number, stems in enumerate(self._stems):
             for one in stems:
                 holders[one].add(number)
         self.holders: dict[str, set[int]] = dict(holders)
 
+    def above(self, number: int) -> list[int]:
+        """The headings and the lead-in that a unit stands under."""
+        unit = self.units[number]
+        return [
+            self._numbers[one] for one in (*unit.headings, unit.lead_in) if one in self._numbers
+        ]
+
+    @cached_property
+    def tokens(self) -> list[int]:
+        """About how many of an encoder's tokens each unit takes."""
+        texts = (in_brief(unit.cell) if unit.cell else unit.own.text for unit in self.units)
+        return [
+            len(_TOKEN.findall(text)) + bool(unit.cell)
+            for text, unit in zip(texts, self.units, strict=True)
+        ]
+
     def has(self, word: str) -> bool:
         """Whether the sources have this word anywhere, in any inflection."""
         return all(one in self.holders for one in content_stems(word, self._lexicon))
+
+    def stems(self, text: str) -> list[str]:
+        return content_stems(text, self._lexicon)
+
+    @cached_property
+    def section_stems(self) -> dict[Unit, set[str]]:
+        """For each heading, those of all that stands under it."""
+        sections: dict[Unit, set[str]] = defaultdict(set)
+        for unit, stems in zip(self.units, self._stems, strict=True):
+            for heading in unit.headings:
+                sections[heading].update(stems)
+        return sections
+
+    @cached_property
+    def sibling_headings(self) -> list[list[Unit]]:
+        """Each group of two or more that share the heading above them."""
+        groups = defaultdict(list)
+        for unit in self.section_stems:
+            groups[unit.heading].append(unit)
+        return [group for group in groups.values() if len(group) > 1]
+
+    def share_of(self, text: str) -> float:
+        """That of its content words which the sources have."""
+        stems = content_stems(text, self._lexicon)
+        return sum(one in self.holders for one in stems) / max(len(stems), 1)
 
     def has_relative(self, word: str) -> bool:
         return not related_stems(word.lower(), self._lexicon).isdisjoint(self.holders)
@@ -104,6 +149,24 @@ class Sources:
         self.documents, self._lexicon = documents, lexicon
 
     @cached_property
+    def _read(self) -> tuple[list[Unit], list[str]]:
+        return read_sources(self.documents)
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._read[1]
+
+    @cached_property
+    def citables(self) -> list[Citable]:
+        return citables(self.documents)
+
+    @cached_property
     def index(self) -> SourceIndex:
-        units = [unit for one in self.documents for unit in read_units(one.text, one.start)]
-        return SourceIndex(units, self._lexicon)
+        return SourceIndex(self._read[0], self._lexicon)
+
+    def only(self, cited: Sequence[Citable]) -> "Sources":
+        """These parts alone, with their offsets unchanged."""
+        part = Sources(self.documents, self._lexicon)
+        units = (u for u in self._read[0] if any(one.start <= u.span[0] < one.end for one in cited))
+        vars(part).update(_read=(list(units), []), citables=list(cited))
+        return part

@@ -11,10 +11,11 @@ from typing import NamedTuple
 from rte_mln.features.lexicons import relatives as rel
 from rte_mln.features.lexicons.knowledge import Knowledge
 from rte_mln.features.semantics.clauses import OBJECT, SUBJECT, Clauses
-from rte_mln.features.semantics.dates import Period, find_periods
 from rte_mln.features.semantics.factuality import Stance, stance
+from rte_mln.features.semantics.figures.dates import Period, find_periods
+from rte_mln.features.semantics.figures.measures import is_measure
+from rte_mln.features.semantics.figures.quantities import Quantity, find_quantities
 from rte_mln.features.semantics.polarity import DOWN, Polarity, polarities
-from rte_mln.features.semantics.quantities import Quantity, find_quantities
 from rte_mln.features.semantics.relations import Relation, shared_relation
 from rte_mln.features.semantics.verb_entailment import verb_relation
 from rte_mln.text.passage import Passage, Token
@@ -49,7 +50,12 @@ class Support:
         self.periods = find_periods(hypothesis)
         counted = {token for period in self.periods for token in period.tokens}
         self.quantities = find_quantities(hypothesis, counted)
-        counted.update(token for quantity in self.quantities for token in quantity.tokens)
+        for quantity in self.quantities:
+            # What is counted needs support, even where it stands before a rate: "36 rolls a day".
+            noun = "" if is_measure(quantity.unit) else quantity.unit
+            counted.update(
+                token for token in quantity.tokens if token.lemma != noun or not quantity.rate
+            )
         words = [token for token in hypothesis.tokens if token not in counted]
         # The words that need support. Numbers and dates are compared by value instead.
         self.words = [token for token in words if _needs_support(token)] or (

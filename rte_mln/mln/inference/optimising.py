@@ -23,7 +23,11 @@ _CUT_SHORT = "warning: the time limit stopped learning. These are the best weigh
 
 
 def by_lbfgs(
-    loss: Loss, start: Floats, deadline: float = math.inf, tolerance: float = 1e-11
+    loss: Loss,
+    start: Floats,
+    deadline: float = math.inf,
+    tolerance: float = 1e-11,
+    bounds: list[tuple[float | None, float | None]] | None = None,
 ) -> Floats:
     if not len(start):
         return start
@@ -37,7 +41,13 @@ def by_lbfgs(
                 raise StopIteration
 
         result = minimize(
-            loss, start, jac=True, method="L-BFGS-B", options=options, callback=after_a_step
+            loss,
+            start,
+            jac=True,
+            method="L-BFGS-B",
+            options=options,
+            bounds=bounds,
+            callback=after_a_step,
         )
     if result.nit >= _MAX_ITERATIONS:
         raise RunError("learning did not converge. Tighten the priors with //@ sd.")

@@ -10,6 +10,8 @@ from typing import Literal, TypeAlias
 from rte_mln.errors import BadInputError, InputError
 
 _log = logging.getLogger(__name__)
+# The option under which learning may shrink a written weight to 0, and never reverse it.
+KEEP_SIGNS = "keep-signs"
 DEFAULT_SD = 1.0
 Syntax: TypeAlias = Literal["alchemy", "pracmln"]
 # pracmln has two grammars. In both a quantifier takes only what comes next, and in the standard

@@ -16,7 +16,7 @@ from rte_mln.mln.inference.settings import Settings
 from rte_mln.mln.inference.soft_evidence import SoftDistribution
 from rte_mln.mln.inference.threads import on_all_cores
 from rte_mln.mln.language.database import Evidence
-from rte_mln.mln.language.syntax import Program
+from rte_mln.mln.language.syntax import KEEP_SIGNS, Program
 from rte_mln.mln.learning.pseudo_likelihood import PseudoLikelihood
 
 # The states of a hidden atom are alike until the weights differ, so they start a little apart.
@@ -78,6 +78,18 @@ class Objective:
         self.means = np.array([(means or {}).get(key, weight) for key, weight in written.items()])
         self.has_sd = np.array([formula.has_sd for formula in formulas], bool)
         self.deviations = np.array([formula.sd for formula in formulas])
+        keeps_signs = KEEP_SIGNS in networks[0].universe.program.options
+        self._signs = np.sign(list(written.values())) * keeps_signs
+
+    def bounds(self) -> list[tuple[float | None, float | None]] | None:
+        """For each argument, the range in which its weight has the sign that is written."""
+        if not self._signs.any():
+            return None
+        zeros = -self.means / np.where(self.deviations, self.deviations, 1)
+        return [
+            (zero if sign > 0 else None, zero if sign < 0 else None)
+            for zero, sign in zip(zeros, self._signs, strict=True)
+        ]
 
     def weights(self, standardised: Floats) -> Floats:
         return np.asarray(self.means + self.deviations * standardised)
@@ -152,7 +164,7 @@ def learn(
     jitter = np.random.default_rng(settings.seed).normal(0, _JITTER, len(units))
     start = np.clip(jitter, -2 * units, 2 * units) * objective.has_hidden
     if objective.exact:
-        found = by_lbfgs(objective, start, settings.deadline)
+        found = by_lbfgs(objective, start, settings.deadline, bounds=objective.bounds())
     elif all(is_complete(with_labels(one)) for one in networks):
         rough = Objective(networks, replace(settings, method="pseudo-likelihood"), means)
         rough.deviations = objective.deviations

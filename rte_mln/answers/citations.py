@@ -1,0 +1,125 @@
+"""Find an answer's citations, take them out of its claims, and find what each one names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from mln_models import word_list
+from rte_mln.documents.sources import Citable
+from rte_mln.text.mapped import Mapped
+from rte_mln.text.sentences import Span
+
+_NOUN = r"(?:passage|source|document|doc|ref|reference|context|chunk|excerpt)s?\.?[ _:#]{0,2}"
+_NUMBER = r"\d{1,3}(?!\d|[.,]\d{3}|\.\d)"
+_BETWEEN = r"\s*(?:,? and|[,;&–-])\s*"
+_NUMBERS = rf"{_NUMBER}(?:{_BETWEEN}(?:{_NOUN})?{_NUMBER})*"
+_PAGE = r"(?:, (?:pp?\.|pages?) ?[\d–-]+)?"
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_LOWERED = str.maketrans(_RAISED, "0123456789")
+_SAYS = rf"(?:also )?(?:{'|'.join(sorted(word_list('saying_verbs')))})s?(?: that)?[,:]?"
+_ANY_SOURCE = (
+    r"(?:the|this|these|both|your) (?:(?:given|provided|above|three|two|news|source) )*"
+    rf"(?:{'|'.join(sorted(word_list('source_nouns')))})(?: (?:provided|given|above))?\b(?! of)"
+)
+_WIDEST_RANGE = 20
+_LEAST_NAME = 4
+
+
+class Cited(NamedTuple):
+    span: Span
+    # A number, or a source's own name.
+    target: int | str
+
+
+def _spellings(names: Sequence[str]) -> dict[str, str]:
+    """A source goes by its whole name, its file's name, or that less its extension."""
+    spellings = {}
+    for name in names:
+        if not re.fullmatch(r"source \d+|text", name):
+            for spelling in (PurePath(name).stem, PurePath(name).name, name):
+                if len(spelling) >= _LEAST_NAME:
+                    spellings[spelling.lower()] = name
+    return spellings
+
+
+class CitationReader:
+    def __init__(self, names: Sequence[str] = ()) -> None:
+        self._spellings = _spellings(names)
+        longest_first = sorted(self._spellings, key=len, reverse=True)
+        name = "|".join(map(re.escape, longest_first)) or "(?!)"
+        self._targets = re.compile(
+            rf"(?<!\w)(?P<name>{name})(?!\w)|(?:pp?\.|pages?) ?[\d–-]+|(?<=†)[^】]*|(?<=\d):(?=\d)"
+            r"|(?P<first>\d+)(?:\s*[–-]\s*(?P<last>\d+))?",
+            re.IGNORECASE,
+        )
+        named = rf"(?:(?:the )?(?:{_NOUN}{_NUMBERS}|(?:{name})(?!\w))|\[{_NUMBERS}\])"
+        listed = rf"(?:{_NOUN})?{named}(?:{_BETWEEN}{named})*{_PAGE}"
+        marks = [
+            rf"\s*\[(?:\^?{_NUMBERS}{_PAGE}|{listed})\]",
+            rf"\s*\((?:[a-z ]{{0,25}} )?{listed}\)",
+            r"\s*【[^】]*】",
+            # Not the power of a unit or a number: m², 10³.
+            rf"(?:(?<=[a-z]{{3}})|(?<=[a-z%)][.,]))[{_RAISED}]+(?:,[{_RAISED}]+)*",
+        ]
+        self._mark = re.compile("|".join(marks), re.IGNORECASE)
+        frames = [
+            rf"(?:,? )?\b(?:based (?:solely )?on|according to|(?:as )?per|as \w+ed in) "
+            rf"(?:{listed}|{_ANY_SOURCE})(?:,|(?=[.:;]|$))",
+            rf"^(?:\w+, )?(?:in|from) {listed},",
+            rf"^(?:\w+, )?{listed} {_SAYS} ",
+            rf"^(?:\w+, )?{_ANY_SOURCE} {_SAYS}(?<=that) ",
+        ]
+        self._frame = re.compile("|".join(frames), re.IGNORECASE)
+        self._mention = re.compile(rf"\b(?:passage|source)s? {_NUMBERS}", re.IGNORECASE)
+
+    def _cited(self, text: Mapped, found: re.Match[str]) -> Iterator[Cited]:
+        written = text[slice(*found.span())].strip()
+        targets = list(self._targets.finditer(written.text.translate(_LOWERED)))
+        if ":" in written.text and written.text.startswith("【"):
+            return  # These number the messages of a thread, and not its sources.
+        targets = [one for one in targets if one["name"] or one["first"]]
+        is_mark = written.text[:1] in "[(【"
+        for one in targets:
+            place = (
+                written if is_mark and len(targets) == 1 else written[slice(*one.span())]
+            ).span()
+            if place and one["name"]:
+                yield Cited(place, self._spellings[one["name"].lower()])
+            elif place:
+                first = int(one["first"])
+                last = min(max(int(one["last"] or 0), first), first + _WIDEST_RANGE)
+                yield from (Cited(place, number) for number in range(first, last + 1))
+
+    def take_from(self, text: Mapped) -> tuple[Mapped, list[Cited]]:
+        """The words less their marks and "According to passage 2,", and what those cited."""
+        cited: list[Cited] = []
+        length = len(text)
+        for pattern in (self._frame, self._mark):
+            found = [one for one in pattern.finditer(text.text) if not _is_a_value(one)]
+            cited += [target for one in found for target in self._cited(text, one)]
+            text = text.replaced((*one.span(), "") for one in found).strip()
+        for mention in self._mention.finditer(text.text):
+            cited += self._cited(text, mention)
+        return (text.capitalised() if len(text) < length else text), sorted(
+            cited, key=lambda c: c.span
+        )
+
+
+def _is_a_value(mark: re.Match[str]) -> bool:
+    """In "rose by [40] percent" the sentence needs the number. In "x[0]" it is an index."""
+    if not re.fullmatch(r"\s*\[\d+\]", mark[0]):
+        return False
+    before = mark.string[: mark.start()].split()[-1:] or [""]
+    is_needed = before[0].lower() in word_list("stop_words") - {"it", "this", "that", "not"}
+    goes_on = bool(re.match(r" ?[\w%]", mark.string[mark.end() :]))
+    return mark[0] == "[0]" or (is_needed and goes_on)
+
+
+def named_by(cited: Cited, citables: Sequence[Citable], names: Sequence[str]) -> list[Citable]:
+    """A label of a source's own, such as `[2]`, comes before its position."""
+    if isinstance(cited.target, str):
+        return [one for one in citables if names[one.source] == cited.target]
+    if labelled := [one for one in citables if one.label == cited.target]:
+        return labelled
+    return [one for one in citables if one.label is None and one.source + 1 == cited.target]

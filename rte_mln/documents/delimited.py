@@ -1,0 +1,119 @@
+"""Tables in plain text: CSV, and columns parted by tabs, bars or spaces.
+
+The `csv` module gives no offsets.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from mln_models import word_list
+from rte_mln.documents.parts import Table, Unread
+from rte_mln.text.mapped import Mapped, join
+
+# A quoted cell may run over several lines.
+_LINE = re.compile(r'(?:(?<![^,;\t\n])"(?:[^"]|"")*+"(?![^,;\t\r\n])|[^\r\n])++')
+_SPACES = " {2,}"
+_SEPARATORS = (r"\t", r"\|", ";", ",", _SPACES)
+_RULE = re.compile(r"[-=+:|\s,;]*|sep=.", re.IGNORECASE)
+_MARKDOWN_RULE = re.compile(r"^[ :|-]*(?:\|[ :]*-|-[ :]*\|)[ :|-]*\r?$", re.MULTILINE)
+_BULLET = re.compile(r"\s*(?:[-*+•>]|#+|\d+[.)])\s+\w")
+_DOUBLED_QUOTE = re.compile('""')
+_THOUSANDS = re.compile(r"[^\W\d] \W?\d{1,3},\d{3}\b")
+_LONGEST_HEADER_WORDS = 6
+_Row = list[Mapped]
+
+
+@cache
+def _cell_pattern(separator: str) -> re.Pattern[str]:
+    return re.compile(rf'(?: *"((?:[^"]|"")*+)" *|(.*?))(?:({separator})|\Z)', re.DOTALL)
+
+
+def _cells(line: Mapped, separator: str) -> _Row:
+    if separator in (_SPACES, r"\|"):
+        line = line.strip().strip("|")
+    cells = []
+    for cell in _cell_pattern(separator).finditer(line.text):
+        if cell[1] is None:
+            cells.append(line[slice(*cell.span(2))].strip())
+        else:
+            cells.append(line[slice(*cell.span(1))].sub(_DOUBLED_QUOTE, '"'))
+        if cell[3] is None:
+            break
+    return cells
+
+
+def _could_head(line: Mapped, separator: str) -> bool:
+    """A header's cells are names, where those of prose are clauses."""
+    if not re.search(separator, line.text.strip(" ")) or _BULLET.match(line.text):
+        return False
+    names = [cell.text for cell in _cells(line, separator) if cell]
+    if separator != r"\t" and (_THOUSANDS.search(line.text) or line.text.endswith((".", "!"))):
+        return False
+    if separator in ",;" and any(n.split()[0] in word_list("joining_words") for n in names):
+        return False
+    is_short = all(len(name.split()) <= _LONGEST_HEADER_WORDS for name in names)
+    return bool(names) and is_short and not any(": " in name for name in names)
+
+
+def _under_header(line: Mapped, header: Mapped, width: int) -> _Row:
+    """In columns of spaces an empty cell shows only by where the others stand."""
+    cells = _cells(line, _SPACES)
+    if not 1 < len(cells) < width:
+        return cells
+
+    def middles(of: Mapped) -> list[float]:
+        start = (of.span() or (0, 0))[0]
+        return [sum(cell.span() or (0, 0)) / 2 - start for cell in _cells(of, _SPACES)]
+
+    row, above = [join()] * width, middles(header)
+    for cell, middle in zip(cells, middles(line), strict=True):
+        column = min(range(width), key=lambda n: abs(above[n] - middle))
+        row[column] = join(row[column], " ", cell).strip()
+    return row
+
+
+def _rows(lines: list[Mapped], start: int, separator: str) -> list[_Row]:
+    """The rows from this line on, or none if they are too few to tell a table from prose."""
+    header = lines[start]
+    rows = [_cells(header, separator)]
+    for number in range(start + 1, len(lines)):
+        line, width = lines[number], len(rows[0])
+        row = (
+            _under_header(line, header, width) if separator == _SPACES else _cells(line, separator)
+        )
+        # The corner over the rows' names is often left empty.
+        if len(rows) == 1 and separator == _SPACES and len(row) == width + 1:
+            rows[0].insert(0, join())
+        is_ragged = len(row) != len(rows[0])
+        is_prose = line.text.endswith(".") or _BULLET.match(line.text)
+        if len(row) < 2 or (is_ragged and (len(rows) == 1 or is_prose)):
+            break
+        rows.append(row)
+    is_like_prose = separator == _SPACES or (separator in ",;" and f"{separator} " in header.text)
+    has_figures = any(cell.text[:1].isdigit() for row in rows[1:] for cell in row[1:])
+    return rows if len(rows) > (2 if is_like_prose and not has_figures else 1) else []
+
+
+def delimited_tables(text: Mapped) -> Iterator[Mapped | Table | Unread]:
+    """Each table, and the text between them."""
+    if _MARKDOWN_RULE.search(text.text):
+        yield text
+        return
+    found = [line for line in _LINE.finditer(text.text) if not _RULE.fullmatch(line[0])]
+    lines = [text[slice(*line.span())] for line in found]
+    number = done = 0
+    while number < len(lines):
+        tried = (
+            _rows(lines, number, one) for one in _SEPARATORS if _could_head(lines[number], one)
+        )
+        rows = max(tried, key=len, default=[])
+        if rows:
+            yield text[done : found[number].start()].sub(re.compile(r"(?im)^sep=.\r?$"), "")
+            width = len(rows[0])
+            if ragged := next((row for row in rows if any(row[width:])), None):
+                yield Unread(f'the row of "{ragged[0].text:.40}" has more cells than its header.')
+            yield Table(rows)
+            done = found[number + len(rows) - 1].end()
+        number += len(rows) or 1
+    yield text[done:]

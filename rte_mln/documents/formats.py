@@ -1,0 +1,59 @@
+"""The formats of text, and the blocks that any text is read as."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from rte_mln.documents.delimited import delimited_tables
+from rte_mln.documents.html import html_parts
+from rte_mln.documents.laid_out import MARK, laid_out_parts
+from rte_mln.documents.markdown import markdown_parts
+from rte_mln.documents.parts import Block, Part, Table, Unread
+from rte_mln.documents.records import records_in
+from rte_mln.documents.tables import table_blocks
+from rte_mln.text.mapped import Mapped
+
+_HTML = re.compile(
+    r"[\s\ufeff]*<(?:(?:!doctype|\?xml|html|head|body|meta|main|article|section|div)\b"
+    # Markdown too may open with one of these, but then it seldom ends with a tag.
+    r"|(?:h[1-6]|p|table|ul|ol)\b.*>\s*$)",
+    re.IGNORECASE | re.DOTALL,
+)
+_Reader = Callable[[Mapped], Iterable[Part | Mapped]]
+# A text that opens like one of these is wholly in that format.
+WHOLE_FORMATS: dict[re.Pattern[str], _Reader] = {
+    re.compile(MARK): laid_out_parts,
+    _HTML: html_parts,
+}
+# In any other text, each of these takes what it knows and leaves the rest to the next.
+MIXED_FORMATS: tuple[_Reader, ...] = (records_in, delimited_tables, markdown_parts)
+
+
+def _parts(text: Mapped, readers: tuple[_Reader, ...]) -> Iterator[Part]:
+    for part in readers[0](text):
+        if not isinstance(part, Mapped):
+            yield part
+        elif part.text.strip():
+            yield from _parts(part, readers[1:])
+
+
+def read_parts(text: Mapped) -> Iterator[Part]:
+    whole = tuple(read for opening, read in WHOLE_FORMATS.items() if opening.match(text.text))
+    for part in _parts(text, whole or MIXED_FORMATS):
+        # Markdown's own tables hide any others from the pass over the whole text.
+        if not whole and isinstance(part, Block) and part.kind in ("paragraph", "code"):
+            for piece in delimited_tables(part.text) if "\n" in part.text.text else [part.text]:
+                yield part._replace(text=piece) if isinstance(piece, Mapped) else piece
+        else:
+            yield part
+
+
+def read_blocks(text: Mapped) -> Iterator[Block | Unread]:
+    before = ""
+    for part in read_parts(text):
+        if isinstance(part, Table):
+            yield from table_blocks(part, before)
+            before = ""
+        else:
+            yield part
+            if isinstance(part, Block) and part.text:
+                before = part.text.text[-200:]

@@ -1,0 +1,80 @@
+"""A bound takes its direction from its place.
+
+As a fact, "under 5" implies "under 12". Where it picks out those whom a rule is for, it is the
+reverse. A limit or a deadline implies no other, and nor does a figure whose place is in doubt.
+"""
+
+from collections.abc import Sequence
+from enum import Enum
+
+from mln_models import word_list
+from rte_mln.text.passage import Token
+
+_CONDITIONS = ("if", "when", "whenever", "once", "provided", "where")
+_DOUBTFUL = ("not", "n't", "no", "never", "only", "unless", "except", "without", "none", "until")
+_UNIVERSAL = ("any", "every", "all", "each", "anyone", "everyone", "anybody", "those", "whoever")
+_FINITE = ("VBZ", "VBP", "VBD", "MD")
+_RELATIVE = ("WP", "WDT")
+
+
+class Place(Enum):
+    FACT = "fact"
+    RESTRICTION = "restriction"
+    LIMIT = "limit"
+    # A rule or a standing state in the present tense: a fact, unless its bound makes it a limit.
+    STANDING = "standing"
+    UNSURE = "unsure"
+
+
+def _main_verbs(words: Sequence[Token]) -> list[Token]:
+    """The finite ones, less that of a relative clause: "who earn"."""
+    verbs, is_relative = [], False
+    for word in words:
+        if word.tag in _RELATIVE:
+            is_relative = True
+        elif word.tag in _FINITE:
+            verbs += [] if is_relative else [word]
+            is_relative = False
+    return verbs
+
+
+def _restricts(before: Sequence[Token], after: Sequence[Token]) -> Place | None:
+    """Whether the figure lies within its clause's subject, after the noun."""
+    nouns = [word for word in before if word.pos in ("NOUN", "PROPN") or word.lemma in _UNIVERSAL]
+    later = _main_verbs(after)
+    # The tagger takes "placed" in "orders placed by noon are sent" for a past tense.
+    verbs = [verb for verb in _main_verbs(before) if not (later and verb.tag == "VBD")]
+    is_a_sentence = bool(verbs) and any(word.lemma in (",", "and", "but") for word in after)
+    if verbs or is_a_sentence or not nouns or not any(word.is_content for word in after):
+        return None
+    if any(word.lemma == "," for word in before):
+        return None
+    is_general = before[0].lemma in (*_UNIVERSAL, "a", "an") or (
+        before[0].lemma not in ("the", "some", "many", "most")
+        and before[0].pos not in ("NUM", "ADP")
+    )
+    is_past = bool(later) and later[0].tag == "VBD" and before[0].lemma not in _UNIVERSAL
+    return Place.RESTRICTION if is_general and not is_past else Place.UNSURE
+
+
+def place_of(figure: Sequence[Token], phrase: Sequence[Token], sentence: Sequence[Token]) -> Place:
+    before = [word for word in phrase if word.index < figure[0].index]
+    after = [word for word in sentence if word.index > figure[-1].index]
+    others = [word for word in phrase if word not in figure]
+    if (restricting := _restricts(before, after)) and not any(w.lemma in _DOUBTFUL for w in before):
+        return restricting
+    if any(word.lemma in _DOUBTFUL for word in others):
+        return Place.UNSURE
+    since_comma = before[max((n for n, w in enumerate(before) if w.lemma == ","), default=0) :]
+    if any(word.lemma in _CONDITIONS for word in since_comma):
+        is_past = any(verb.tag == "VBD" for verb in _main_verbs(sentence))
+        return Place.UNSURE if is_past else Place.RESTRICTION
+    if any(word.lemma in word_list("limit_words") for word in others):
+        return Place.LIMIT
+    # "covers children under 5" restricts, and "rose to levels above 5" does not.
+    if before and before[-1].tag == "NNS" and figure[0].pos != "NUM":
+        is_plain_past = any(verb.tag == "VBD" for verb in _main_verbs(before))
+        return Place.FACT if is_plain_past and figure[-1].entity == "DATE" else Place.UNSURE
+    verbs = _main_verbs(others) or _main_verbs(sentence)
+    is_event = any(verb.tag == "VBD" or verb.lemma in ("will", "have") for verb in verbs)
+    return Place.FACT if is_event else Place.STANDING

@@ -1,0 +1,367 @@
+"""Numbers with their units and bounds, as intervals: "over 200" holds "250"."""
+
+import math
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import groupby
+from typing import NamedTuple
+
+from mln_models import word_list
+from rte_mln.features.semantics.figures.measures import (
+    CURRENCIES,
+    PERCENT,
+    TIME_UNITS,
+    VERSION,
+    conversions,
+    is_ambiguous,
+    is_measure,
+    named_unit,
+)
+from rte_mln.features.semantics.figures.numerals import SCALES, Numeral, find_numerals
+from rte_mln.text.passage import Passage, Token
+
+_BOUND = re.compile(
+    r"(?<!\S)(?:(?P<at_least>at least|(?:no|not) (?:less|fewer) than|(?:a )?minimum(?: of)?|≥|> ?=)"
+    r"|(?P<at_most>at most|(?<!, )up to|as (?:many|much) as|(?:no|not) (?:more|longer) than|within"
+    r"|(?:a )?maximum(?: of)?|capped at|≤|< ?=)"
+    r"|(?P<above>(?:more|greater|higher|longer|older|taller|larger|heavier) than|over|above"
+    r"|exceed\w*|in excess of|>)"
+    r"|(?P<below>(?:less|fewer|lower|shorter|younger|smaller|lighter) than|under|below|<)"
+    r"|(?P<about>about|around|approximately|roughly|some|nearly|almost|close to|estimated|~|≈))$"
+)
+_RATE = re.compile(
+    r"(?: ?/ ?| per | an? (?=hour|day|week|month|year|night|minute|head|person)| (?:for |on |in )?each (?!of)"
+    r"| every )(?P<count>\d+ )?(?P<what>[^\W\d]+)(?! (?:ago|earlier|later|before))\b"
+    r"| (?P<adverb>daily|weekly|monthly|yearly|annually|hourly)\b"
+)
+_RATE_OF_ADVERB = {"daily": "day", "annually": "year"}
+_ONE_UNIT = re.compile(
+    r"(?:(?:for|lasts?|lasted|takes?|took|within|after|about|than|under|over|to|is|was) )"
+    r"(?P<words>(?P<half>half )?an? (?P<unit>hour|day|week|fortnight|month|year|decade)\b"
+    r"(?P<and_a_half> and a half)?)"
+)
+_TRAILING_BOUND = re.compile(
+    r"(?P<at_least>or (?:more|over|above)\b)|(?P<at_most>or (?:less|fewer|under)\b)"
+)
+_RANGE_LINK = re.compile(r" ?[-–] ?|%? to |%? and ")
+_ROUGHLY = Fraction(12, 100)
+# Rounding may move a figure by at most this share: 4.2 million is 4 million, but 1.4 is not 1.
+_ROUNDING = Fraction(6, 100)
+# Parts of a change: "rose from 4 by 1 to 5".
+_PARTS = ("from", "by", "to")
+
+
+class Quantity(NamedTuple):
+    tokens: list[Token]
+    value: Fraction
+    unit: str
+    # A group's name in `_BOUND`; "range"; "several" for "thousands"; or empty for an exact number.
+    bound: str = ""
+    # The worth of its last digit, and the top of a range.
+    step: Fraction = Fraction(0)
+    top: Fraction = Fraction(0)
+    part: str = ""
+    # What it is so much for each of: "month", "kilogram", "6 hour".
+    rate: str = ""
+
+    @property
+    def bare(self) -> tuple[Fraction, str]:
+        return self.value, self.unit
+
+    @property
+    def interval(self) -> tuple[tuple[Fraction | float, int], tuple[Fraction | float, int]]:
+        """Each end is a value and a nudge, which is 1 or -1 where the end itself is left out."""
+        value, slack = self.value, abs(self.value) * _ROUGHLY
+        ends: dict[str, tuple[Fraction | float, int, Fraction | float, int]] = {
+            "at_least": (value, 0, math.inf, 0),
+            "at_most": (-math.inf, 0, value, 0),
+            "above": (value, 1, math.inf, 0),
+            "below": (-math.inf, 0, value, -1),
+            "about": (value - slack, 0, value + slack, 0),
+            "several": (value * 3 / 2, 0, 1000 * value, 0),
+            "range": (value, 0, self.top, 0),
+        }
+        low, above, high, below = ends.get(self.bound, (value, 0, value, 0))
+        return (low, above), (high, below)
+
+    def in_unit(self, unit: str) -> list["Quantity"]:
+        """Each usual conversion; none if the two measure different things."""
+        if unit == self.unit:
+            return [self]
+        values, tops = (
+            conversions(number, self.unit, unit, is_difference=self.part == "by")
+            for number in (self.value, self.top)
+        )
+        exact = self._replace(unit=unit, step=Fraction(0))
+        return [exact._replace(value=a, top=b) for a, b in zip(values, tops, strict=True)]
+
+    def is_comparable(self, claim: "Quantity") -> bool:
+        is_other_rate = self.rate and claim.rate and self.rate != claim.rate
+        return not is_other_rate and bool(self.in_unit(claim.unit))
+
+    def differs_in_rate(self, claim: "Quantity") -> bool:
+        """A rate of time often goes unsaid. A dose for each kilogram does not."""
+        rates = {self.rate, claim.rate}
+        if len(rates) == 1 or self.unit != claim.unit:
+            return False
+        named = rates - {""}
+        if len(named) == 2:
+            return all(map(is_measure, named))
+        return (
+            is_measure(rate := named.pop())
+            and rate not in TIME_UNITS
+            and self.unit not in CURRENCIES.values()
+        )
+
+    def differs_in_currency(self, claim: "Quantity") -> bool:
+        """Other sums may be a conversion, but the same number is a slip."""
+        units = {self.unit, claim.unit}
+        return self.value == claim.value and len(units & set(CURRENCIES.values())) == 2
+
+    def may_count(self, claim: "Quantity") -> bool:
+        """One thing may be counted under two names, or under none."""
+        if self.unit == claim.unit or not (self.unit and claim.unit):
+            return True
+        return bool(self.in_unit(claim.unit)) or not (
+            is_measure(self.unit) or is_measure(claim.unit)
+        )
+
+    def implies(self, claim: "Quantity") -> bool:
+        return any(self._implies(one, claim) for one in self.in_unit(claim.unit) or [self])
+
+    def _implies(self, given: "Quantity", claim: "Quantity") -> bool:
+        low, high = claim.interval
+        # News gives "at least 12 dead" and "about 40" as its best figure.
+        if given.bound in ("", "about", "at_least") and claim.bound in ("", "about"):
+            return low <= (given.value, 0) <= high or given._rounds_to(claim, self.unit)
+        if given.bound == "range" and claim.bound == "at_most":
+            return (given.top, 0) <= high
+        return low <= given.interval[0] and given.interval[1] <= high
+
+    def _rounds_to(self, claim: "Quantity", original_unit: str) -> bool:
+        error = abs(self.value - claim.value)
+        if original_unit != self.unit and claim.unit not in TIME_UNITS:
+            # Whoever converts a measure rounds it, often to tens.
+            return error <= abs(self.value) * _ROUNDING / 3
+        is_coarser = claim.step > self.step and error <= claim.step / 2
+        return is_coarser and error <= abs(self.value) * _ROUNDING and original_unit == self.unit
+
+    def excludes(self, claim: "Quantity") -> bool:
+        if self.unit != claim.unit and (is_ambiguous(self.unit) or is_ambiguous(claim.unit)):
+            return False
+        forms = self.in_unit(claim.unit) or [self]
+        # "Over $700,000" is often retold as "$700,000", which is loose but no conflict.
+        if forms[0].value == claim.value and {self.bound, claim.bound} <= {"above", "", "range"}:
+            return False
+        low, high = min(one.interval[0] for one in forms), max(one.interval[1] for one in forms)
+        claimed_low, claimed_high = claim.interval
+        return (high < claimed_low or claimed_high < low) and not self.implies(claim)
+
+
+def find_quantities(passage: Passage, taken: set[Token]) -> list[Quantity]:
+    """`taken` are the tokens of dates."""
+    found: list[Quantity] = []
+    for quantity in sorted(_bare_quantities(passage, taken), key=lambda one: one.tokens[0].index):
+        if found and found[-1].tokens[-1].index >= quantity.tokens[-1].index:
+            continue
+        if found and (joined := _joined(found[-1], quantity, passage)):
+            found[-1] = joined
+        else:
+            found.append(quantity)
+    return [_with_bound(_with_rate(one, passage), passage.tokens) for one in found]
+
+
+def _bare_quantities(passage: Passage, taken: set[Token]) -> Iterator[Quantity]:
+    for is_taken, run in groupby(passage.tokens, taken.__contains__):
+        if is_taken:
+            continue
+        words = list(run)
+        for numeral in find_numerals(
+            passage.text, words[0].offset, words[-1].offset + len(words[-1].word)
+        ):
+            own = passage.within(numeral.start, numeral.end)
+            is_pronoun = len(own) == 1 and own[0].lemma == "one" and own[0].dep != "nummod"
+            is_figure = not (is_pronoun or _numbers_an_item(own[0], passage))
+            if is_figure and not _is_in_a_name(passage.text, numeral.start):
+                yield _with_unit(own, numeral, passage)
+        end = words[-1].offset + len(words[-1].word)
+        for one in _ONE_UNIT.finditer(passage.text, words[0].offset, end):
+            value = (
+                Fraction(1, 2)
+                if one["half"]
+                else Fraction(3, 2)
+                if one["and_a_half"]
+                else Fraction(1)
+            )
+            value, unit = (
+                (2 * value, "week") if one["unit"] == "fortnight" else (value, one["unit"])
+            )
+            yield Quantity(passage.within(*one.span("words")), value, unit)
+        for token in words:
+            word, following = token.word.lower(), passage.tokens[token.index + 1 : token.index + 2]
+            if word[:-1] in SCALES and word.endswith("s"):
+                several = Numeral(
+                    0, token.offset + len(word), Fraction(SCALES[word[:-1]]), Fraction(0)
+                )
+                yield _with_unit([token], several, passage)._replace(bound="several")
+            elif word == "half" and following and following[0].lemma in ("of", "the"):
+                yield Quantity([token], Fraction(50), PERCENT)
+
+
+def _numbers_an_item(token: Token, passage: Passage) -> bool:
+    """As in "3 Stir the cream", where a list has lost its layout."""
+    before = passage.tokens[max(token.index - 1, 0) : token.index]
+    after = passage.tokens[token.index + 1 : token.index + 2]
+    opens = token.word.isdigit() and all(other.word in ".:!?" for other in before)
+    return opens and any(t.word.istitle() and t.pos in ("VERB", "PRON", "DET") for t in after)
+
+
+def _label(first: Token, passage: Passage) -> str:
+    """In "Form 1040" the number is a name, and is compared only with those of other forms."""
+    before = passage.tokens[max(first.index - 1, 0)]
+    is_label = first.head is before and before.word.istitle() and before.wordnet_pos == "n"
+    return f"number of {before.word.lower()}" if is_label and first.word.isdigit() else ""
+
+
+def _is_in_a_name(text: str, start: int) -> bool:
+    """As in "COVID-19" and "QX-7"."""
+    return bool(re.search(r"[A-Z]\w*-$", text[max(start - 12, 0) : start]))
+
+
+def _with_unit(own: list[Token], numeral: Numeral, passage: Passage) -> Quantity:
+    if numeral.is_share:
+        return Quantity(own, 100 * numeral.value, PERCENT)
+    if numeral.sign == VERSION:
+        return Quantity(own, numeral.value, VERSION)
+    if numeral.sign:
+        return Quantity(
+            own,
+            numeral.value,
+            CURRENCIES.get(numeral.sign.lower(), numeral.sign),
+            step=numeral.step,
+        )
+    unit, end = named_unit(passage.text, numeral.end)
+    value, step = numeral.value, numeral.step
+    if (
+        unit == "meter"
+        and passage.text[numeral.end : end] == "m"
+        and _counted(own[-1], passage).endswith("s")
+    ):
+        # "5m people" are millions.
+        unit, value, step = "", value * SCALES["million"], step * SCALES["million"]
+    tokens = passage.within(own[0].offset, max(end, numeral.end))
+    unit = unit or _label(own[0], passage) or _counted(own[-1], passage, lemma=True)
+    return Quantity(tokens, value, unit, step=step)
+
+
+def _with_rate(quantity: Quantity, passage: Passage) -> Quantity:
+    first, last = quantity.tokens[0], quantity.tokens[-1]
+    following = passage.tokens[last.index + 1 : last.index + 2]
+    counted = following[0] if following and following[0].lemma == quantity.unit else last
+    # The tokeniser may leave "mg/kg" whole.
+    start = counted.offset + len(counted.word.partition("/")[0])
+    if rate := _RATE.match(passage.text, start):
+        if adverb := rate["adverb"]:
+            return quantity._replace(rate=_RATE_OF_ADVERB.get(adverb, adverb.removesuffix("ly")))
+        what = named_unit(rate["what"], 0)[0] or rate["what"].lower().removesuffix("s")
+        tokens = passage.within(first.offset, rate.start("what") if rate["count"] else rate.end())
+        kept = quantity.tokens if rate["count"] else tokens
+        return quantity._replace(tokens=kept, rate=(rate["count"] or "") + what)
+    # "Each carton holds 24."
+    verb = next((word for word in last.ancestors() if word.pos in ("VERB", "AUX")), None)
+    subject = verb.child("nsubj") if verb else None
+    if subject and subject.index < first.index and any(c.lemma == "each" for c in subject.children):
+        return quantity._replace(rate=subject.lemma)
+    return quantity
+
+
+def _counted(last: Token, passage: Passage, *, lemma: bool = False) -> str:
+    """The noun that a number counts."""
+    noun = (
+        last.head if last.head.pos in ("NOUN", "PROPN") and last.head.index > last.index else None
+    )
+    for token in passage.tokens[last.index + 1 : last.index + 4]:
+        if noun is None and token.tag == "NNS":
+            noun = token
+        if token.pos not in ("ADJ", "NOUN", "ADV"):
+            break
+    if noun is None or noun.lemma == "one":
+        return ""
+    return noun.lemma if lemma else f"{noun.lemma}{'s' * (noun.tag == 'NNS')}"
+
+
+def _joined(first: Quantity, second: Quantity, passage: Passage) -> Quantity | None:
+    """The two as one: "10 to 15 km", or "2 years and 3 months"."""
+    last = first.tokens[-1]
+    link = passage.text[last.offset + len(last.word) : second.tokens[0].offset]
+    tokens = passage.tokens[first.tokens[0].index : second.tokens[-1].index + 1]
+    if first.bound or second.bound:
+        return None
+    if first.unit != second.unit and link in (" ", ", ", " and "):
+        larger = next(iter(conversions(first.value, first.unit, second.unit)), None)
+        if larger and larger > first.value and larger > second.value:
+            return second._replace(tokens=tokens, value=larger + second.value)
+    before = passage.tokens[max(first.tokens[0].index - 1, 0)].lemma
+    if VERSION in (first.unit, second.unit):
+        return None
+    is_range = _RANGE_LINK.fullmatch(link) and ("and" in link) == (before == "between")
+    if not is_range or (before == "from" and _is_of_a_change(first.tokens[0])):
+        return None
+    if first.unit not in ("", second.unit) and (is_measure(first.unit) and second.unit):
+        return None
+    # In "2 to 3 million" the scale is shared.
+    scale = next(
+        (
+            size
+            for size in sorted(SCALES.values(), reverse=True)
+            if second.step >= size >= 1000 > first.value
+        ),
+        1,
+    )
+    if first.value * scale >= second.value:
+        return None
+    unit = second.unit or first.unit
+    return Quantity(tokens, first.value * scale, unit, "range", top=second.value)
+
+
+def _changes() -> frozenset[str]:
+    return word_list("rising_words") | word_list("falling_words") | word_list("change_words")
+
+
+def _is_of_a_change(token: Token) -> bool:
+    near = [*token.ancestors(), *token.head.head.children]
+    return any(word.lemma in _changes() for word in near)
+
+
+def _with_bound(quantity: Quantity, tokens: list[Token]) -> Quantity:
+    start, end = quantity.tokens[0].index, quantity.tokens[-1].index + 1
+    if start and tokens[start - 1].lemma in ("a", "an"):
+        start -= 1
+    bound = _BOUND.search(
+        " ".join(token.word.lower() for token in tokens[max(start - 3, 0) : start])
+    )
+    # In "went up to 5" nothing is bounded.
+    if (
+        bound
+        and bound[0] == "up to"
+        and start > 2
+        and tokens[start - 3].lemma in ("go", "move", "add", *_changes())
+    ):
+        bound = None
+    if bound:
+        start -= len(bound[0].split())
+    elif bound := _TRAILING_BOUND.match(
+        " ".join(token.word.lower() for token in tokens[end : end + 2])
+    ):
+        end += 2
+    before = tokens[start - 1].lemma if start else ""
+    part = before if before in _PARTS and _is_of_a_change(quantity.tokens[0]) else ""
+    if (
+        before in _changes()
+        and tokens[start - 1].pos in ("VERB", "ADV", "ADP")
+        and before != "exceed"
+    ):
+        part = "by"
+    kind = quantity.bound or (bound and bound.lastgroup) or ""
+    return quantity._replace(tokens=tokens[start:end], bound=kind, part=part)

@@ -1,0 +1,96 @@
+"""Whether a claim keeps a value in its row and column, and a statement under its heading."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rte_mln.documents.parts import Cell
+from rte_mln.documents.units import Unit
+from rte_mln.documents.values import NO, YES
+from rte_mln.features.semantics.source_index import SourceIndex
+
+# A statement is one section's if that has this share of its words.
+_MOST_OF_IT = 0.7
+
+
+class Placed(NamedTuple):
+    # The stems of the claim's words that are at issue.
+    stems: frozenset[str]
+    is_right: bool
+    # Where the source has them.
+    place: str
+
+
+class _Entry(NamedTuple):
+    cell: Cell
+    row: frozenset[str]
+    column: frozenset[str]
+    value: frozenset[str]
+
+
+def _entry(cell: Cell, index: SourceIndex) -> _Entry:
+    row, column, value = (frozenset(index.stems(part.text)) for part in cell[:3])
+    return _Entry(cell, row, column, frozenset() if cell.value.text in (YES, NO) else value)
+
+
+def _where(cell: Cell) -> str:
+    return ", ".join(filter(None, [cell.row.text, cell.column.text]))
+
+
+def _most_named(names: set[frozenset[str]], claim: set[str]) -> set[frozenset[str]]:
+    """Those that the claim has whole. "Pro plan" names no "plan" beside it."""
+    named = {name for name in names if name and name <= claim}
+    return {name for name in named if not any(name < other for other in named)}
+
+
+def _in_table(entries: Sequence[_Entry], claim: set[str]) -> Iterator[Placed]:
+    rows = _most_named({one.row for one in entries}, claim)
+    if len(rows) != 1 and any(one.row for one in entries):
+        return
+    row = next(iter(rows), frozenset())
+    own = [one for one in entries if one.row == row]
+    rest = claim - row
+    # A header may be cited in part, as long as the part is its own: "this month", "last month".
+    shares = {one: len(one.column & rest) / len(one.column) for one in own if one.column & rest}
+    best = [one for one, share in shares.items() if share == max(shares.values()) and share >= 0.5]
+    rest -= {stem for one in best for stem in one.column}
+    mentioned = [one for one in entries if one.value and one.value <= rest]
+    if right := [one for one in mentioned if one in best]:
+        yield from (Placed(one.value, True, _where(one.cell)) for one in right)
+    elif len(best) == 1 and best[0].value and best[0].value.isdisjoint(claim):
+        # Of another row it must be the same column; of another column, the same kind of value.
+        for one in mentioned:
+            is_figure = (any(map(str.isdigit, "".join(e.value))) for e in (one, best[0]))
+            is_rival = one.column == best[0].column or (one.row == row and all(is_figure))
+            if is_rival:
+                yield Placed(one.value, False, _where(one.cell))
+                return
+
+
+def cell_placements(claim: str, index: SourceIndex) -> Iterator[Placed]:
+    stems, tables = set(index.stems(claim)), defaultdict(list)
+    for number in sorted({n for stem in stems for n in index.holders.get(stem, ())}):
+        if cell := index.units[number].cell:
+            tables[cell.table].append(_entry(cell, index))
+    placed = [one for entries in tables.values() for one in _in_table(entries, stems)]
+    right = {one.stems for one in placed if one.is_right}
+    return (one for one in placed if one.is_right or one.stems not in right)
+
+
+def section_placements(claim: str, index: SourceIndex) -> Iterator[Placed]:
+    """Where the claim names one of several headings, and says what another's section does."""
+    stems = set(index.stems(claim))
+    for siblings in index.sibling_headings:
+        names = {unit: frozenset(index.stems(unit.own.text)) for unit in siblings}
+        common = frozenset.intersection(*names.values())
+        chosen = _most_named({name - common for name in names.values()}, stems)
+        named = [unit for unit in siblings if names[unit] - common in chosen]
+        if len(named) != 1 or not (said := stems - names[named[0]]):
+            continue
+        found: dict[Unit, set[str]] = {unit: said & index.section_stems[unit] for unit in siblings}
+        own, best = found[named[0]], max(found, key=lambda unit: len(found[unit]))
+        if len(found[best]) >= _MOST_OF_IT * len(said):
+            if own < found[best]:
+                yield Placed(names[named[0]] - common, False, best.own.text)
+            elif own == found[best]:
+                yield Placed(names[named[0]] - common, True, named[0].own.text)
