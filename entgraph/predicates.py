@@ -26,6 +26,8 @@ _MODALS = frozenset(
 )
 _NEGATORS = frozenset({"not", "never", "n't"})
 _DETERMINERS = frozenset({"a", "an", "the", "his", "her", "its", "their", "some", "also"})
+_MARKUP = re.compile(r"</?\w+>|\*+|`+|~~|\x1b\[[\d;]*m")
+_AROUND_A_NAME = ' ._"“”,;:!?'
 _WORD = re.compile(r"n't|[^\s]+?(?=n't|\s|$)")
 
 
@@ -42,21 +44,29 @@ def main_verb(predicate: str) -> str:
 
 
 def plain_name(text: str) -> str:
-    """A name in lower case, with single spaces and composed accents."""
-    return " ".join(unicodedata.normalize("NFC", text).lower().split())
+    """A name in lower case, with single spaces and plain letters, less markup and a stray stop."""
+    letters = "".join(
+        c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf"
+    )
+    name = " ".join(_MARKUP.sub("", letters).lower().split())
+    bare = name.strip(_AROUND_A_NAME)
+    # The stop of "u.s." is its own.
+    return (f"{bare}." if name.endswith(".") and re.search(r"\.\w$", bare) else bare) or name
 
 
 def readings(phrase: str, wordnet: WordNet) -> list[Reading]:
     """The predicates that words such as "was beaten by" may mean, the most literal first."""
     literal = " ".join(phrase.lower().replace("’", "'").split())
-    words = [SPELLINGS.get(word, word) for word in _WORD.findall(literal.replace("cannot", "not"))]
+    plain = plain_name(literal).replace("cannot", "not")
+    words = [SPELLINGS.get(word, word) for word in _WORD.findall(plain)]
     prefix = [NEGATION] if _NEGATORS & set(words) else []
     words = [word for word in words if word not in _NEGATORS]
     while len(words) > 1 and _is_auxiliary(words, wordnet):
         words = words[1:]
     words = [word for word in words if word not in _DETERMINERS and not _is_adverb(word, wordnet)]
     # A saved graph may hold an accent that is not composed.
-    found = [Reading(literal, False), Reading(plain_name(literal), False)]
+    found = [Reading(literal, False), Reading(unicodedata.normalize("NFC", literal), False)]
+    found.append(Reading(plain_name(literal), False))
     if words:
         found += [
             Reading(" ".join(prefix + form), swapped) for form, swapped in _forms(words, wordnet)

@@ -14,6 +14,8 @@ __all__ = [
     "Reason",
     "ResourceError",
     "RunError",
+    "assert_supported",
+    "calibrate",
     "compare",
     "evaluate",
     "load",
@@ -26,9 +28,11 @@ __all__ = [
 if TYPE_CHECKING:
     from rte_mln.documents.files import read_document
     from rte_mln.errors import BadInputError, InputError, ResourceError, RunError
+    from rte_mln.evaluation.calibration import calibrate
     from rte_mln.evaluation.comparison import compare
     from rte_mln.evaluation.scoring import evaluate
     from rte_mln.features.evidence.user import predicate
+    from rte_mln.model.asserting import assert_supported
     from rte_mln.model.estimator import EntailmentClassifier
     from rte_mln.model.loading import load
     from rte_mln.model.model import Model
@@ -45,6 +49,8 @@ _MODULES = {
     "Pair": "pairs",
     "Prediction": "prediction",
     "Reason": "prediction",
+    "assert_supported": "model.asserting",
+    "calibrate": "evaluation.calibration",
     "compare": "evaluation.comparison",
     "evaluate": "evaluation.scoring",
     "load": "model.loading",

@@ -3,7 +3,8 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from entgraph.graph.storage import (
     GraphFile,
     Mention,
 )
-from entgraph.predicates import Reading, readings
+from entgraph.predicates import NEGATION, Reading, main_verb, plain_name, readings
 from entgraph.wordnet import WordNet
 from rte_common.errors import BadInputError, Source, suggestion
 
@@ -35,6 +36,9 @@ _USUAL_MEASURES = (
 # With this many mentions under some types, their own graph weighs as much as the pooled one.
 _POOLED_MENTIONS = 10_000
 _LENDERS = 50
+# Opposites have at least this BInc, of which at most this share is left when dates must overlap.
+_MANY_ARGUMENTS, _FEW_DATES = 0.03, 0.35
+_SURE = 0.9
 _NAMED = re.compile(r"\s*([XY])\s+(.+?)\s+(?!\1)[XY]\s*", re.IGNORECASE)
 
 
@@ -55,7 +59,7 @@ class SharedPair(NamedTuple):
 
 def without_arguments(words: str) -> tuple[str, bool]:
     """The words between X and Y, if those are named, and whether Y comes first."""
-    named = _NAMED.fullmatch(words)
+    named = _NAMED.fullmatch(words) or _NAMED.fullmatch(plain_name(words))
     return (named[2], named[1].upper() == "Y") if named else (words, False)
 
 
@@ -141,7 +145,34 @@ class Graph:
             name: fmean(edge[name] if edge else 0 for edge in edges or [None])
             for name in self.measures
         }
-        return means | self._pooled_scores(question) if self.file.pooled_rows else means
+        scores = means | self._pooled_scores(question) if self.file.pooled_rows else means
+        if scores.get(CONTRADICTS) and not self._could_be_opposites(question, scores):
+            scores[CONTRADICTS] = 0.0
+        return scores
+
+    def _could_be_opposites(self, question: Question, scores: Mapping[str, float]) -> bool:
+        """An NLI model calls any two unrelated events a contradiction, so it needs a second sign.
+
+        Opposites share their arguments and not their dates. Where the news is too thin to show
+        that, WordNet, a negation, or the same relation the other way round may.
+        """
+        premise, hypothesis = sides = question[:2]
+        verbs = frozenset(map(main_verb, sides))
+        if premise.removeprefix(f"{NEGATION} ") == hypothesis.removeprefix(f"{NEGATION} "):
+            return True
+        if verbs in self._antonyms or frozenset(sides) in self._antonyms:
+            return True
+        shared, together = (scores.get(name, 0) for name in ("binc_count", "temporal_binc_count"))
+        is_apart = shared >= _MANY_ARGUMENTS and together <= _FEW_DATES * shared
+        kinds = {self.wordnet.category(verb, "v") for verb in verbs}
+        if is_apart and len(kinds) == 1:
+            return True
+        turned = question._replace(swapped=not question.swapped)
+        return self._pooled_scores(turned).get(VERIFIED, 0) >= _SURE
+
+    @cached_property
+    def _antonyms(self) -> set[frozenset[str]]:
+        return set(map(frozenset, self.wordnet.verb_antonyms()))
 
     def _pooled_scores(self, question: Question) -> dict[str, float]:
         """Given types, a smoothed score leans on their own graph as far as that has mentions."""

@@ -1,10 +1,11 @@
 """Read the records of a file in any of the formats that hold rows."""
 
+import logging
 import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile, groupby, islice
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -24,6 +25,7 @@ from rte_common.io.tables import (
     table_records,
 )
 
+_log = logging.getLogger(__name__)
 FORMAT_OF_SUFFIX = {
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
     **dict.fromkeys([".csv", ".tsv"], "table"),
@@ -70,15 +72,25 @@ def headless_rows(path: Source, encoding: str = "utf-8") -> Rows:
     return rows_in_lines(read_lines(path, encoding), path)
 
 
-def rows_in_lines(lines: Iterable[str], source: Source) -> Rows:
+def rows_in_lines(lines: Iterable[str], source: Source, *, has_title: bool = True) -> Rows:
+    """Lines that were pasted with tabs may stand among lines that were typed with commas."""
     kept = [(number, line) for number, line in enumerate(lines, 1) if line[0] != "#"]
-    return _without_title(split_rows(iter(kept), _separator([line for _, line in kept]), source))
+    runs = (list(run) for _, run in groupby(kept, lambda entry: entry[1].strip().count("\t") > 1))
+    rows = (
+        row
+        for run in runs
+        for row in split_rows(iter(run), _separator([line for _, line in run]), source)
+    )
+    return _without_title(rows) if has_title else rows
 
 
 def _without_title(found: Rows) -> Rows:
     rows = [(n, cells[: max(at for at, cell in enumerate(cells, 1) if cell)]) for n, cells in found]
     # A file of one-cell rows has no title: it is in the wrong layout, and its reader will say so.
-    return iter(list(dropwhile(lambda row: len(row[1]) == 1, rows)) or rows)
+    below = list(dropwhile(lambda row: len(row[1]) == 1, rows)) or rows
+    for number, (title,) in rows[: len(rows) - len(below)]:
+        _log.warning("warning: line %d has one cell, and is read as a title: %s", number, title)
+    return iter(below)
 
 
 def _separator(lines: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from contextlib import suppress
 from datetime import date, datetime
 from functools import lru_cache
 
@@ -11,6 +12,7 @@ from rte_common.errors import BadInputError, Source
 
 _YEAR_FIRST = re.compile(r"\d{4}")
 _NUMERIC = re.compile(r"(\d\d?)[-./](\d\d?)[-./]\d")
+_SHORT_YEAR = re.compile(r"(\d\d?)([-./ ])(\d\d?|[A-Za-z]{3,9})\2(\d\d)(?![\d:])")
 # A field that the text leaves out comes from the default, so two defaults expose it.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 
@@ -30,7 +32,21 @@ def _readings(text: str, order: str | None) -> frozenset[date]:
             ]
     except (ValueError, OverflowError, ArithmeticError):
         return frozenset()
-    return frozenset().union(*readings) if all(len(one) == 1 for one in readings) else frozenset()
+    if any(len(one) != 1 for one in readings):
+        return frozenset()
+    found = frozenset().union(*readings)
+    if short := _SHORT_YEAR.match(text):
+        found = frozenset(map(_in_the_past, found))
+        # 21-04-03 may open with its year, unless the user has said otherwise.
+        with suppress(ValueError):
+            if short[2] == "-" and order is None and len(short[1]) == 2:
+                found |= {_in_the_past(date(2000 + int(short[1]), int(short[3]), int(short[4])))}
+    return found
+
+
+def _in_the_past(day: date) -> date:
+    """News is not from the future, so the year 65 is 1965."""
+    return day.replace(year=day.year - 100) if day.year > date.today().year else day
 
 
 def read_date(
@@ -52,7 +68,7 @@ def read_date(
     if len(readings) > 1:
         raise AmbiguousDateError(
             f"the date {text!r} is ambiguous: {readings[0]} or {readings[1]}. "
-            "Pass `date_order='dmy'` or `date_order='mdy'`.",
+            "Pass `date_order='dmy'` or `date_order='mdy'`, or write it as 2021-04-03.",
             source,
             line,
         )

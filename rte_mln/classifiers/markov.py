@@ -74,11 +74,20 @@ class MarkovClassifier:
         files.confined += (source,) * confined
         return replace(self, files=files)
 
-    def fit(self, examples: Sequence[Example]) -> "MarkovClassifier":
-        """Any weights that it has already are the means of the priors."""
+    def fit(self, examples: Sequence[Example], freedom: float = 1) -> "MarkovClassifier":
+        """Any weights that it has already are the means of the priors.
+
+        `freedom` scales the deviations of those priors, but for formulas with no evidence.
+        """
+        formulas = [
+            replace(one, sd=one.sd * freedom) if self._has_evidence(one) else one
+            for one in self.program.formulas
+        ]
         groups = self.engine.group(examples)
         databases = [Evidence(self.labelled(group)) for group in groups]
-        networks = ground_for_learning(self.program, databases, self._assumptions)
+        networks = ground_for_learning(
+            replace(self.program, formulas=formulas), databases, self._assumptions
+        )
         learned = self.weights | self.engine.learn(networks, Settings(), self.weights)
         # Rounding now, and not on saving, makes a saved model score as this one does.
         rounded = {key: float(f"{w:.{_SIGNIFICANT_DIGITS}g}") for key, w in learned.items()}
@@ -139,6 +148,9 @@ class MarkovClassifier:
             )
             for n, findings in enumerate(found)
         ]
+
+    def _has_evidence(self, formula: Formula) -> bool:
+        return any(atom.predicate in self.predicates for atom in atoms(formula.body))
 
     def _adds_up(self, formula: Formula) -> bool:
         names = {atom.predicate for atom in atoms(formula.body)}

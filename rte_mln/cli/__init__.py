@@ -10,12 +10,13 @@ from typing import Annotated
 import typer
 
 from rte_mln import __version__
-from rte_mln.cli import check, entailment, graph_building, graph_reading, mln, serve, tools
+from rte_mln.cli import audit, check, entailment, graph_building, graph_reading, mln, serve, tools
 from rte_mln.cli.flags import FlagFormatter, with_flags
 from rte_mln.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 app.add_typer(check.app)
+app.add_typer(audit.app)
 app.add_typer(serve.app)
 app.add_typer(entailment.app)
 app.add_typer(tools.app)

@@ -29,7 +29,6 @@ _COLOURS = {
     "contradicted": "red",
     "doubtful": "cyan",
 }
-_REASONS_SHOWN = 3
 
 
 class Failure(StrEnum):
@@ -115,7 +114,8 @@ def show_review(prediction: "Prediction") -> None:
 
 def _claim_lines(claim: "Claim") -> Text:
     """Brackets mark the words at fault, so that a log shows them too."""
-    from rte_mln.reports.segments import citation_notes, marked_pieces, place_of, verdict
+    from rte_mln.reports.segments import marked_pieces, place_of, verdict
+    from rte_mln.reports.wording import causes
 
     sign, word = verdict(claim)
     text = Text.assemble((f"{sign} {claim.probability:.2f} ", _COLOURS[word]))
@@ -127,12 +127,7 @@ def _claim_lines(claim: "Claim") -> Text:
                 else (printable(words),)
             )
         )
-    causes = [effect.reason for effect in claim.effects]
-    if not claim.entails:
-        against = [one.reason for one in claim.reasons if one.weight < 0 and one.formula]
-        causes += against[:_REASONS_SHOWN]
-    causes += citation_notes(claim)
-    for cause in causes:
+    for cause in causes(claim):
         text.append(f"\n    {printable(cause)}")
     for quotation in claim.evidence:
         text.append(f"\n    {place_of(quotation)}: {printable(quotation.reading)}", "dim")

@@ -15,6 +15,7 @@ app = typer.Typer()
 Premise = Annotated[str, Argument(help='Plain words: "lost to", or "X beat Y".')]
 Measure = Annotated[str | None, Option(help="Rank by this. Default: the best that it has.")]
 TypePair = Annotated[str | None, Option(help="The arguments' types: person,location.")]
+Judge = Annotated[bool, Option(help="Add `judged`, for which the encoder reads each pair.")]
 Top = Annotated[int, Option(min=1, help="How many to show.")]
 
 
@@ -36,6 +37,7 @@ def query(
     measure: Measure = None,
     types: TypePair = None,
     top: Top = 15,
+    judge: Judge = False,
     as_json: options.Json = False,
 ) -> None:
     """List what a predicate entails, or score a pair and show the mentions behind it."""
@@ -44,12 +46,19 @@ def query(
     from rte_mln.features.lexicons.predicate_scorer import combined_answer
 
     opened = open_graph(graph)
+    if judge and hypothesis is None:
+        raise typer.BadParameter("--judge reads a pair. Give a hypothesis too.")
     if hypothesis is None:
         report(entailments(opened, premise, measure, _type_pair(types), top), as_json, _show_list)
         return
     opened.check_measure(measure)
     answer = pair_answer(opened, premise, hypothesis, _type_pair(types), top)
     answer |= combined_answer(opened, premise, hypothesis)
+    if judge:
+        from rte_mln.features.encoders.judged import judged_pair
+
+        answer["judged"] = judged_pair(opened, premise, hypothesis, _type_pair(types))
+        answer["scores"]["judged"] = answer["judged"]
     for words in answer["unknown"]:
         _log.warning("warning: %s", opened.unknown(words))
     report(answer, as_json, _show_pair)
@@ -125,6 +134,7 @@ def evaluate(
     graph: options.GraphPath = None,
     format: Annotated[Literal["ant", "levy-holt", "sports"] | None, Option()] = None,
     plot: Annotated[Path | None, Option(help="Draw precision-recall curves to this file.")] = None,
+    judge: Judge = False,
     encoding: options.Encoding = "utf-8",
     as_json: options.Json = False,
 ) -> None:
@@ -144,6 +154,11 @@ def evaluate(
     scores = scoring.graph_scores(opened, asked)
     scorer = LexicalScorer(load_lexicon(), PooledGraph(opened))
     scores["combined"] = np.array([scorer.probability(*one.predicates) for one in pairs.examples])
+    if judge:
+        from rte_mln.features.encoders.judged import Case, judged_features, probability
+
+        found = judged_features(scorer, list(map(Case.of, pairs.examples)), remember=True)
+        scores["judged"] = np.array(list(map(probability, found)))
     result = {
         "results": scoring.results(pairs, scores),
         **scoring.time_analysis(opened, pairs, asked),

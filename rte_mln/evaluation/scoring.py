@@ -36,7 +36,14 @@ class Evaluation(Picture):
     def errors(self) -> list[Outcome]:
         """The wrong answers, the most confident first."""
         wrong = (outcome for outcome in self._scored() if not outcome.correct)
-        return sorted(wrong, key=lambda outcome: -abs(outcome.prediction.probability - 0.5))
+        threshold = float(str(self._settings.get("threshold", 0.5)))
+
+        def confidence(outcome: Outcome) -> float:
+            """The distance from the threshold, as a share of the room on that side."""
+            gap = outcome.prediction.probability - threshold
+            return abs(gap) / ((1 - threshold if gap > 0 else threshold) or 1)
+
+        return sorted(wrong, key=lambda outcome: -confidence(outcome))
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `evaluate --json` prints."""

@@ -1,5 +1,6 @@
 """Learn a model from labelled pairs."""
 
+import logging
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,14 +17,28 @@ from rte_mln.features.lexicons.knowledge import Knowledge
 from rte_mln.features.lexicons.lexicon import load_lexicon
 from rte_mln.features.lexicons.verb_relations import read_directional_rules
 from rte_mln.mln.language.files import read_text
-from rte_mln.model.loading import Sources, unknown_model, with_choices, with_engine
-from rte_mln.model.model import Model, check_resources, evidence_file
+from rte_mln.model.adapting import (
+    FOLDS,
+    Answers,
+    are_faithful,
+    folds_of,
+    held_out,
+    probabilities,
+    roc_auc,
+)
+from rte_mln.model.loading import Sources, load, unknown_model, with_choices, with_engine
+from rte_mln.model.model import Model, check_resources, evidence_file, markov
 from rte_mln.model.storage import Contents
 from rte_mln.model.teaching import examples_of
-from rte_mln.pairs import ENTAILMENT, with_gold_labels
+from rte_mln.pairs import ENTAILMENT, Pair, with_gold_labels
 from rte_mln.pipeline.batches import in_batches
 from rte_mln.pipeline.stages import Classifier, Pipeline
 from rte_mln.readers import Data, all_pairs
+
+_log = logging.getLogger(__name__)
+_FOR_ANSWERS = ("full", "hybrid", "hybrid-large")
+# From so many rows on, a comparison would cost minutes, and training is what the user needs.
+_PLENTY = 1000
 
 
 def train(
@@ -77,8 +92,29 @@ def train(
         examples = [example for of_pair in by_pair for example in of_pair]
         if isinstance(classifier, MarkovClassifier):
             write_atoms(classifier.labelled(examples))
+            if model in _FOR_ANSWERS and engine == "native":
+                _compare_with_shipped(str(model), classifier, pairs, by_pair)
         classifier = classifier.fit(examples)
     return Model(Contents(Path(model).stem, classifier, knowledge, len(by_pair)))
+
+
+def _compare_with_shipped(
+    name: str, untrained: MarkovClassifier, pairs: list[Pair], by_pair: Answers
+) -> None:
+    """A few rows teach less than the shipped weights know."""
+    answers = list(filter(None, by_pair))
+    faithful = are_faithful(answers)
+    if len(answers) > _PLENTY or min(faithful.sum(), (~faithful).sum()) < FOLDS:
+        return
+    folds = folds_of([pair for pair, claims in zip(pairs, by_pair, strict=True) if claims])
+    ours = roc_auc(faithful, held_out(untrained.fit, answers, folds))
+    shipped = roc_auc(faithful, probabilities(markov(load(name)._classifier, "weights"), answers))
+    if ours < shipped:
+        _log.warning(
+            "warning: in cross-validation on these rows this model has an AUC of %.3f, and the "
+            "shipped %s has %.3f. To adapt that one instead, run `rte-mln calibrate`.",
+            *(ours, name, shipped),
+        )
 
 
 def _untrained(model: Source, encoding: str) -> Classifier:

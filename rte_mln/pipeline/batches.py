@@ -15,6 +15,8 @@ BATCH_SIZE = 256
 _BATCH_CHARACTERS = 300_000
 # Each claim is parsed with evidence several times its own length.
 _EVIDENCE_FOR_A_CHARACTER = 8
+_AHEAD = 3
+Task = TypeVar("Task")
 Result = TypeVar("Result")
 # From a batch, and the number of its first pair, to a result for each pair.
 Work: TypeAlias = Callable[[Sequence[Pair], int], list[Result]]
@@ -39,15 +41,27 @@ def in_batches(
     scheduler: str | None = None,
 ) -> Iterator[Result]:
     """The results in order. Several jobs, or a Dask cluster, each take whole batches."""
+    for results in over_workers(partial(_on_batch, work), _numbered(pairs, size), jobs, scheduler):
+        yield from results
+
+
+def _on_batch(work: Work[Result], batch: tuple[list[Pair], int]) -> list[Result]:
+    return work(*batch)
+
+
+def over_workers(
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Iterator[Result]:
     if jobs == 1 and not scheduler:
-        for batch, first in _numbered(pairs, size):
-            yield from work(batch, first)
+        yield from map(work, tasks)
         return
     require(PARSER)
-    in_worker = partial(_in_worker, pickle.dumps(work))
     with executor(jobs, scheduler) as (pool, width):
-        for results in in_order(pool, width, in_worker, _numbered(pairs, size)):
-            yield from results
+        # Tasks differ in length, so enough wait that no worker idles behind a long one.
+        yield from in_order(pool, _AHEAD * width, partial(_in_worker, pickle.dumps(work)), tasks)
 
 
 @lru_cache(1)
@@ -56,5 +70,5 @@ def _unpacked(work: bytes) -> Any:
     return pickle.loads(work)
 
 
-def _in_worker(work: bytes, task: tuple[list[Pair], int]) -> list[Any]:
-    return list(_unpacked(work)(*task))
+def _in_worker(work: bytes, task: object) -> Any:
+    return _unpacked(work)(task)

@@ -95,7 +95,7 @@ class Pipeline:
 
         def chance(parts: Sequence[Citable]) -> float:
             retrieved = list(self.retrieve("P", pair, [checked.claim], sources.only(parts)))
-            return self._decisions(self._check(retrieved))[0].probabilities[ENTAILMENT]
+            return self._decisions(self.find_evidence(retrieved))[0].probabilities[ENTAILMENT]
 
         if not checked.claim.citations:
             return checked
@@ -115,13 +115,13 @@ class Pipeline:
             for number, pair, split in zip(numbers, pairs, splits, strict=True)
             for one in self.retrieve(f"P{number}", pair, split.claims)
         ]
-        checked = iter(self._check(retrieved))
+        checked = iter(self.find_evidence(retrieved))
         return [
             Examined(pair, split, list(islice(checked, len(split.claims))))
             for pair, split in zip(pairs, splits, strict=True)
         ]
 
-    def _check(self, retrieved: Sequence[Retrieved]) -> list[Checked]:
+    def find_evidence(self, retrieved: Sequence[Retrieved]) -> list[Checked]:
         texts = [side.text for one in retrieved for side in (one.excerpt.narrow, one.claim.reading)]
         passages = annotate(texts, self.knowledge.lexicon, remember=self.remember)
         aligned = [self._align(one, passages) for one in retrieved]

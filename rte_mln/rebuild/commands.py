@@ -2,8 +2,9 @@
 
 import json
 import lzma
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import typer
@@ -12,10 +13,13 @@ from entgraph.extraction.casing import learn_common_words
 from entgraph.extraction.corpus import corpus_files, read_articles
 from mln_models import FOLDER, NAMES
 from rte_common.io.files import atomic_path
+from rte_mln.answers.filler import SHIPPED_FILLER
+from rte_mln.features.encoders.judged import SHIPPED_JUDGE
 from rte_mln.features.lexicons.lexicon import load_lexicon
 from rte_mln.features.lexicons.predicate_scorer import SHIPPED_WEIGHTS
 from rte_mln.pipeline.marks import SHIPPED_MARKS
-from rte_mln.rebuild.lexical_training import train_combined
+from rte_mln.rebuild import filler_training
+from rte_mln.rebuild.lexical_training import train_combined, train_judged
 from rte_mln.rebuild.mark_training import fit_marks, marked_claims
 from rte_mln.rebuild.recipes import Inputs, train_shipped
 from rte_mln.resources import conda_archive
@@ -55,11 +59,35 @@ def marks(data: Path) -> None:
     SHIPPED_MARKS.write_text(json.dumps(weights, indent=1) + "\n")
 
 
+def _save(path: Path, arrays: Mapping[str, Any]) -> None:
+    with atomic_path(path) as scratch, scratch.open("wb") as file:
+        np.savez_compressed(file, **arrays)
+
+
 @app.command()
-def combined(data: Data = None) -> None:
+def combined(
+    data: Data = None,
+    keep_student: Annotated[bool, typer.Option(help="Learn from the dev sets alone.")] = False,
+) -> None:
     """Train the scorer of predicates on the shipped graph's verdicts, and on the dev sets."""
-    with atomic_path(SHIPPED_WEIGHTS) as scratch, scratch.open("wb") as file:
-        np.savez_compressed(file, **train_combined(data))
+    _save(SHIPPED_WEIGHTS, train_combined(data, keep_student=keep_student))
+
+
+@app.command()
+def judged() -> None:
+    """Learn to weigh the encoder's reading of two predicates, on the dev sets."""
+    _save(SHIPPED_JUDGE, train_judged()._asdict())
+
+
+@app.command()
+def filler(data: Path, written: Path = Path("datasets/filler.tsv")) -> None:
+    """Learn to tell claims from filler, from the dev twins and the written sentences."""
+    twins = filler_training.twin_sentences(data / "twins" / "dev.jsonl.xz")
+    sentences = filler_training.with_both_endings(
+        [*filler_training.written_sentences(written), *twins]
+    )
+    matrix = filler_training.feature_matrix([one.text for one in sentences])
+    _save(SHIPPED_FILLER, filler_training.fit_filler(matrix, [one.kind for one in sentences]))
 
 
 @app.command()

@@ -1,7 +1,7 @@
 """The claims that the detector learns from, each as the pipeline would hand it over."""
 
 import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -44,6 +44,10 @@ class Example(NamedTuple):
     # The claim's faulty characters, where those are known.
     marks: tuple[Span, ...] | None
     kind: str = ""
+    # Its answer's label, which for a lone claim may be one of three.
+    label: str = ""
+    # What the rules need of it.
+    retrieved: Retrieved | None = None
 
     @property
     def sides(self) -> tuple[str, str]:
@@ -68,7 +72,8 @@ def _example(origin: str, name: str, row: Row, one: Retrieved, is_alone: bool) -
         marks = None
     kind = f"{row.edited} {row.kind}".strip()
     claim = topic + reading.text
-    return Example(origin, row.group, name, one.setting.context, claim, is_faulty, marks, kind)
+    context = one.setting.context
+    return Example(origin, row.group, name, context, claim, is_faulty, marks, kind, row.label, one)
 
 
 def examples_in(pipeline: Pipeline, origin: str, rows: Iterable[Row]) -> Iterator[Example]:
@@ -101,7 +106,9 @@ def cited_examples(pipeline: Pipeline, rows: Iterable[Row]) -> Iterator[Example]
                 yield example._replace(is_faulty=is_wrong, marks=None if is_wrong else ())
 
 
-def mirror_examples(pipeline: Pipeline, folder: Path) -> Iterator[Example]:
+def mirror_examples(
+    pipeline: Pipeline, folder: Path, keeps: Callable[[str], bool] = bool
+) -> Iterator[Example]:
     """One wording of each claim against both worlds, so that wording alone tells nothing."""
     for path in sorted(folder.glob("*.txt")):
         chosen = []
@@ -113,7 +120,9 @@ def mirror_examples(pipeline: Pipeline, folder: Path) -> Iterator[Example]:
                 pair for pair in wordings if any(row.unsupported for row in pair)
             ] or wordings
             chosen += telling[number % len(telling)]
-        yield from examples_in(pipeline, f"mirror {path.stem}", chosen)
+        yield from examples_in(
+            pipeline, f"mirror {path.stem}", (row for row in chosen if keeps(row.group))
+        )
 
 
 def _balanced(examples: Iterable[Example], count: int) -> list[Example]:
@@ -146,11 +155,15 @@ def pair_examples(pipeline: Pipeline, sets: Mapping[str, Sequence[Pair]]) -> Ite
         yield from examples_in(pipeline, name, rows)
 
 
+def claim_set_examples(pipeline: Pipeline, data: Path) -> Iterator[Example]:
+    for name in CLAIM_SETS:
+        yield from examples_in(pipeline, name, read_rows(data / "claims" / f"{name}-dev.jsonl.xz"))
+
+
 def answer_examples(pipeline: Pipeline, data: Path, mirrors: Path) -> Iterator[Example]:
     twins = list(read_rows(data / "twins" / "dev.jsonl.xz"))
     yield from examples_in(pipeline, "twins", twins)
     yield from cited_examples(pipeline, twins)
-    for name in CLAIM_SETS:
-        yield from examples_in(pipeline, name, read_rows(data / "claims" / f"{name}-dev.jsonl.xz"))
+    yield from claim_set_examples(pipeline, data)
     yield from mirror_examples(pipeline, mirrors)
     yield from public_examples(pipeline, data)

@@ -1,7 +1,7 @@
-"""Learn the two parts of `combined`."""
+"""Learn the parts of `combined`, and `judged`."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,21 +14,28 @@ from sklearn.neural_network import MLPRegressor
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.class_weight import compute_sample_weight
 
-from entgraph.evaluation.datasets import Example
+from entgraph.evaluation.datasets import SUBSETS, Example
 from entgraph.graph.pooling import PooledGraph, Verdict
 from entgraph.induction.candidates import Candidate, stored_verdicts
 from entgraph.induction.sentences import edge_sentences
 from entgraph.induction.verification import types_for
 from entgraph.predicates import readings
 from rte_mln.features.encoders.checkpoints import DEFAULT_ENCODER
+from rte_mln.features.encoders.judged import Case, judged_features
 from rte_mln.features.encoders.scores import encoder_chances
 from rte_mln.features.lexicons.graph import benchmark, open_graph
 from rte_mln.features.lexicons.lexicon import Lexicon, load_lexicon
-from rte_mln.features.lexicons.predicate_scorer import LexicalScorer, student_inputs
+from rte_mln.features.lexicons.predicate_scorer import (
+    LexicalScorer,
+    direction_inputs,
+    shipped_parts,
+    student_inputs,
+)
 from rte_mln.features.lexicons.predictors import Ensemble, Network
 
 _UNRELATED_PAIRS = 8000
 _SHARES = {"ant-dev": 1, "levy-holt-dev": 2, "sports_style": 0.3}
+_LEAST_SPREAD = 0.05
 _SUREST = 1 / 128
 
 
@@ -154,10 +161,23 @@ def dev_examples(data: Path | None, lexicon: Lexicon) -> dict[str, list[Example]
     }
 
 
-def train_combined(data: Path | None) -> dict[str, Any]:
-    """The arrays of both parts, by their names in the shipped file."""
+def fit_direction(scorer: LexicalScorer, examples: Sequence[Example]) -> NDArray[np.float32]:
+    """On entailments against their reversals alone."""
+    directional = [one for one in examples if one.kind in SUBSETS["directional"]]
+    inputs = np.array([direction_inputs(scorer.features(*one.predicates)) for one in directional])
+    spread = inputs.std(axis=0) + _LEAST_SPREAD
+    model = LogisticRegression(C=0.03, fit_intercept=False, max_iter=1000)
+    model.fit(inputs / spread, [one.entails for one in directional])
+    return np.asarray(model.coef_[0] / spread, np.float32)
+
+
+def train_combined(data: Path | None, *, keep_student: bool = False) -> dict[str, Any]:
+    """The arrays of all parts, by their names in the shipped file."""
     lexicon, graph = load_lexicon(), PooledGraph(open_graph())
-    student = fit_student(LexicalScorer(lexicon, graph), judgements(graph))
+    if keep_student:
+        student = shipped_parts()[0]
+    else:
+        student = fit_student(LexicalScorer(lexicon, graph), judgements(graph))
     scorer, sets = LexicalScorer(lexicon, graph, student), dev_examples(data, lexicon)
     judge = fit_judge(
         [feature_rows(scorer, examples) for examples in sets.values()],
@@ -165,4 +185,22 @@ def train_combined(data: Path | None) -> dict[str, Any]:
         [_SHARES[name] for name in sets],
     )
     parts = {"student": student._asdict(), "judge": judge._asdict()}
-    return {f"{name}_{key}": array for name, own in parts.items() for key, array in own.items()}
+    arrays = {f"{name}_{key}": array for name, own in parts.items() for key, array in own.items()}
+    return arrays | {
+        "direction": fit_direction(scorer, [one for own in sets.values() for one in own])
+    }
+
+
+def train_judged(keeps: Callable[[str], bool] = lambda _: True) -> Ensemble:
+    """`keeps` chooses the features by name."""
+    lexicon = load_lexicon()
+    scorer, sets = LexicalScorer(lexicon, PooledGraph(open_graph())), dev_examples(None, lexicon)
+    found = (
+        judged_features(scorer, list(map(Case.of, own)), remember=True) for own in sets.values()
+    )
+    rows = [
+        np.array([[one[name] for name in one if keeps(name)] for one in own], np.float32)
+        for own in found
+    ]
+    labels = [[one.entails for one in examples] for examples in sets.values()]
+    return fit_judge(rows, labels, [_SHARES[name] for name in sets])

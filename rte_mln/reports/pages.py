@@ -1,12 +1,14 @@
 """Draw results as HTML that needs no other file and no network."""
 
+from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rte_common.io.files import atomic_text
 from rte_mln.errors import Source
-from rte_mln.reports import layout, segments
+from rte_mln.reports import layout, review, segments, wording
 
 
 @cache
@@ -18,12 +20,16 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(layout=layout, segments=segments)
+    templates.globals.update(layout=layout, reviews=review, segments=segments, wording=wording)
     return templates
 
 
 def render(template: str, **values: object) -> str:
     return _templates().get_template(template).render(**values)
+
+
+def render_review(record: Mapping[str, Any]) -> str:
+    return render("review_body.html", review=review.Review(record))
 
 
 class Picture:

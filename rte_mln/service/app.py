@@ -1,15 +1,20 @@
 """The routes."""
 
+import re
 from collections.abc import Collection
 from typing import Annotated, Any
 
-from fastapi import FastAPI, Query, Request
+from fastapi import Depends, FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, Response
+from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
 from rte_mln import __version__
+from rte_mln.classifiers.markov import MarkovClassifier
 from rte_mln.errors import BadInputError, InputError
+from rte_mln.features.evidence.registry import ENCODER
+from rte_mln.model.model import Model
 from rte_mln.pairs import Pair, check_text, with_sources
 from rte_mln.service import schemas
 from rte_mln.service.batching import Batcher
@@ -32,8 +37,10 @@ _FAILURES: dict[int | str, dict[str, Any]] = {
         415: "The body has the wrong Content-Type.",
         422: "The input is at fault, or passes the limit on groundings or on time.",
         429: "The queue is full.",
+        503: "The model's process died, and is starting again.",
     }.items()
 }
+_UNDECODABLE = re.compile("cannot decode this file.*")
 _UNION_BRANCHES = ("constrained-str", "NamedSource", "str")
 _FILE = {
     "requestBody": {
@@ -47,9 +54,24 @@ def _is_object_read_as_string(fault: dict[str, Any]) -> bool:
     return fault["type"] == "string_type" and isinstance(fault["input"], dict)
 
 
+def _refusal(refusal: Refusal) -> Response:
+    """The library's remedies name its own arguments, which a caller over HTTP does not have."""
+    problem = _UNDECODABLE.sub("this file is not UTF-8 text. Save it as UTF-8.", refusal.problem)
+    problem = re.sub(r"`(\w+)='?([^`']*)'?`", r"the server's --\1 \2", problem)
+    return error_response(503 if refusal.is_ours else 422, problem, *refusal[1:4])
+
+
+def _in_words(fault: dict[str, Any], place: str) -> str:
+    if fault["type"] not in ("string_too_long", "too_long"):
+        return str(fault["msg"])
+    unit = "characters" if fault["type"] == "string_too_long" else "items"
+    size, limit = len(fault["input"]), fault["ctx"]["max_length"]
+    return f"{place} has {size:,} {unit}, and the limit is {limit:,}. Send it in parts."
+
+
 def _refused(_: Request, error: Exception) -> Response:
     if isinstance(error, InputError):
-        return error_response(422, *Refusal.of(error))
+        return _refusal(Refusal.of(error))
     if isinstance(error, HTTPException):
         response = error_response(error.status_code, error.detail)
         response.headers.update(error.headers or {})
@@ -57,13 +79,16 @@ def _refused(_: Request, error: Exception) -> Response:
     assert isinstance(error, RequestValidationError)
     first = min(error.errors(), key=_is_object_read_as_string)
     if first["type"] == "json_invalid":
-        return error_response(400, f"the body is not JSON: {first['ctx']['error']}.", "body")
+        return error_response(
+            400, f"the body is not JSON, from character {first['loc'][-1]} on.", "body"
+        )
     if isinstance(first.get("input"), bytes):
         return error_response(
             415, "send JSON, with Content-Type: application/json.", "Content-Type"
         )
     path = (part for part in first["loc"][1:] if part not in _UNION_BRANCHES)
-    return error_response(422, first["msg"], ".".join(map(str, path)) or "body")
+    place = ".".join(map(str, path)) or "body"
+    return error_response(422, _in_words(first, place), place)
 
 
 def _pair_to_check(body: schemas.CheckRequest) -> Pair:
@@ -90,46 +115,68 @@ def _pairs_to_predict(body: schemas.PredictRequest) -> list[Pair]:
     return pairs
 
 
+def _predicates(model: Model) -> list[dict[str, Any]]:
+    """Those that a rule can name with this model."""
+    if not isinstance(classifier := model._classifier, MarkovClassifier):
+        return []
+    has_encoder = bool(model._contents.knowledge.encoder)
+    listed = model.rules()["predicates"]
+    return [
+        one
+        for one in listed
+        if has_encoder or ENCODER not in classifier.known[one["name"]].resources
+    ]
+
+
 def create_app(
     worker: Worker,
-    model: str,
-    threshold: float,
+    model: Model,
+    threshold: float | None,
     limits: Limits,
     token: str | None,
-    hosts: Collection[str],
+    host: str,
+    proxies: Collection[str],
 ) -> Guard:
     # The pages that FastAPI offers for its description would load scripts from the network.
     app = FastAPI(title="rte-mln", version=__version__, docs_url=None, redoc_url=None)
     for kind in (InputError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refused)
-    batcher, (html, policy) = Batcher(worker), page(model)
+    batcher, (html, policy) = Batcher(worker), page(model.name, _predicates(model))
+    # This only declares the token in OpenAPI. The guard checks it.
+    guarded: dict[str, Any] = {
+        "responses": _FAILURES,
+        "dependencies": [Depends(HTTPBearer(auto_error=False))] if token else [],
+    }
 
-    async def reply(task: Question | Upload, kind: str = "application/json") -> Response:
-        result = await batcher.submit(task)
+    async def reply(
+        request: Request, task: Question | Upload, kind: str = "application/json"
+    ) -> Response:
+        result = await batcher.submit(task, request.is_disconnected)
         if isinstance(result, Refusal):
-            return error_response(422, *result)
+            return _refusal(result)
         return Response(result, media_type=kind, headers={"Cache-Control": "no-store"})
 
     def question(body: schemas.Options, pairs: list[Pair], kind: Reply) -> Question:
-        least = threshold if body.threshold is None else body.threshold
+        usual = 0.5 if kind == "predict" else model.threshold
+        least = next(one for one in (body.threshold, threshold, usual) if one is not None)
         return Question(pairs, kind, least, Additions(body.facts, body.rules))
 
-    @app.post("/check", response_model=schemas.Prediction, responses=_FAILURES)
-    async def check(body: schemas.CheckRequest) -> Response:
+    @app.post("/check", response_model=schemas.Prediction, **guarded)
+    async def check(request: Request, body: schemas.CheckRequest) -> Response:
         """Check each claim of an answer against its sources."""
-        return await reply(question(body, [_pair_to_check(body)], "check"))
+        return await reply(request, question(body, [_pair_to_check(body)], "check"))
 
-    @app.post("/predict", response_model=schemas.Predictions, responses=_FAILURES)
-    async def predict(body: schemas.PredictRequest) -> Response:
+    @app.post("/predict", response_model=schemas.Predictions, **guarded)
+    async def predict(request: Request, body: schemas.PredictRequest) -> Response:
         """Decide many pairs, in order."""
-        return await reply(question(body, _pairs_to_predict(body), "predict"))
+        return await reply(request, question(body, _pairs_to_predict(body), "predict"))
 
-    @app.post("/review", response_class=HTMLResponse, responses=_FAILURES)
-    async def review(body: schemas.CheckRequest) -> Response:
+    @app.post("/review", response_class=HTMLResponse, **guarded)
+    async def review(request: Request, body: schemas.CheckRequest) -> Response:
         """As `/check`, drawn as the HTML that the page shows."""
-        return await reply(question(body, [_pair_to_check(body)], "review"), "text/html")
+        return await reply(request, question(body, [_pair_to_check(body)], "review"), "text/html")
 
-    @app.post("/text", response_model=schemas.Document, responses=_FAILURES, openapi_extra=_FILE)
+    @app.post("/text", response_model=schemas.Document, openapi_extra=_FILE, **guarded)
     async def text(
         request: Request,
         kind: Annotated[str, Query(pattern=r"^[A-Za-z0-9]{1,10}$", description="Its extension.")],
@@ -137,15 +184,16 @@ def create_app(
         """The text of the PDF, Word or UTF-8 file that is the body."""
         if request.headers.get("Content-Type", "").startswith("multipart/"):
             return error_response(415, "send the file itself as the body.", "Content-Type")
-        return await reply(Upload(f"file.{kind}", await request.body()))
+        return await reply(request, Upload(f"file.{kind}", await request.body()))
 
+    @app.head("/health", include_in_schema=False)
     @app.get("/health", responses={403: {"model": schemas.Failure}})
     async def health() -> schemas.Health:
         """Answered at once, however long the queue."""
-        return schemas.Health(status="ok", model=model, version=__version__)
+        return schemas.Health(status="ok", model=model.name, version=__version__)
 
     @app.get("/", include_in_schema=False)
     async def index() -> Response:
         return HTMLResponse(html, headers={"Content-Security-Policy": policy})
 
-    return Guard(app, limits, token, hosts)
+    return Guard(app, limits, token, {host, *proxies}, proxies)

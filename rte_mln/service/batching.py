@@ -1,18 +1,21 @@
 """Hand requests to the worker in order. Small ones that wait together share a batch."""
 
 import asyncio
-from typing import NamedTuple
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple, TypeAlias
 
 from rte_mln.service.work import Question, Upload
 from rte_mln.service.worker import Refusal, Worker
 
 # A batch is kept small, as its first request waits for its last.
 _BATCH_CHARACTERS, _BATCH_PAIRS = 20_000, 64
+IsGone: TypeAlias = Callable[[], Awaitable[bool]]
 
 
 class _Waiting(NamedTuple):
     task: Question | Upload
     reply: asyncio.Future[str | Refusal]
+    is_gone: IsGone
 
 
 class Batcher:
@@ -21,16 +24,23 @@ class Batcher:
         self._waiting: list[_Waiting] = []
         self._turn = asyncio.Lock()
 
-    async def submit(self, task: Question | Upload) -> str | Refusal:
-        own = _Waiting(task, asyncio.get_running_loop().create_future())
+    async def submit(self, task: Question | Upload, is_gone: IsGone) -> str | Refusal:
+        own = _Waiting(task, asyncio.get_running_loop().create_future(), is_gone)
         self._waiting.append(own)
         async with self._turn:
+            await self._drop_abandoned()
             # An earlier turn may have taken this request along.
             if not own.reply.done():
                 batch = self._batch_for(own)
                 self._waiting = [one for one in self._waiting if not _is_among(one, batch)]
                 await self._run(batch)
         return own.reply.result()
+
+    async def _drop_abandoned(self) -> None:
+        for one in list(self._waiting):
+            if await one.is_gone():
+                self._waiting = [other for other in self._waiting if other is not one]
+                one.reply.set_result(Refusal("the client has gone."))
 
     def _batch_for(self, first: _Waiting) -> list[_Waiting]:
         if isinstance(first.task, Upload):

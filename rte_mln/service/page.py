@@ -3,17 +3,20 @@
 import base64
 import hashlib
 import re
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from rte_mln.reports.pages import render
 
 
-def page(model: str) -> tuple[str, str]:
-    """Its HTML, and a policy that lets it run its own script and reach only its own server."""
-    html = render("workbench.html", model=model)
-    (script,) = re.findall(r"<script>(.*?)</script>", html, re.DOTALL)
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+def page(model: str, predicates: Sequence[Mapping[str, Any]]) -> tuple[str, str]:
+    """Its HTML, and a policy that lets it run its own scripts and reach only its own server."""
+    html = render("workbench.html", model=model, predicates=predicates)
+    scripts = re.findall(r"<script[^>]*>(.*?)</script>", html, re.DOTALL)
+    digests = (base64.b64encode(hashlib.sha256(one.encode()).digest()).decode() for one in scripts)
+    allowed = " ".join(f"'sha256-{digest}'" for digest in digests)
     policy = (
-        f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
+        f"default-src 'none'; script-src {allowed}; style-src 'unsafe-inline'; "
         "img-src data:; connect-src 'self'; form-action 'none'; frame-ancestors 'none'"
     )
     return html, policy

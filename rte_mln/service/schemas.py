@@ -1,6 +1,6 @@
 """The bodies of requests and replies, from which the OpenAPI description is made."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -64,6 +64,14 @@ class Span(_Open):
 
 class Quotation(Span):
     source: int
+    page: int | None = None
+
+
+class Citation(_Open):
+    start: int
+    end: int
+    source: int | None
+    supported: bool
 
 
 class Reason(_Open):
@@ -78,6 +86,8 @@ class Claim(Span):
     evidence: list[Quotation]
     reasons: list[Reason]
     bias: float
+    doubtful: bool
+    citations: list[Citation]
 
 
 class Prediction(_Open):
@@ -87,6 +97,9 @@ class Prediction(_Open):
     model: str
     claims: list[Claim]
     skipped: list[Span]
+    outcome: Literal["supported", "rejected", "no_claim"]
+    faithfulness: float | None
+    warnings: list[str]
 
 
 class Predictions(BaseModel):

@@ -1,6 +1,7 @@
 """Listen, and stop when asked."""
 
 import logging
+import re
 import signal
 import socket
 from collections.abc import Collection
@@ -31,7 +32,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 def serve(
     model: Model,
-    threshold: float,
+    threshold: float | None,
     host: str,
     port: int,
     limits: Limits,
@@ -47,8 +48,8 @@ def serve(
         worker = Worker(model, limits)
         try:
             worker.wait_until_ready()
-            names = {name.lower() for name in (host, *hosts)}
-            app = create_app(worker, model.name, threshold, limits, token, names)
+            proxies = {re.sub(r"^https?://|(?<!:):\d+/?$|/$", "", name.lower()) for name in hosts}
+            app = create_app(worker, model, threshold, limits, token, host.lower(), proxies)
             config = uvicorn.Config(
                 app, access_log=False, log_level="error", lifespan="off", ws="none"
             )

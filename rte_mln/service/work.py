@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -19,12 +20,15 @@ from rte_mln.pairs import Pair
 from rte_mln.pipeline.batches import in_batches
 from rte_mln.pipeline.stages import Pipeline
 from rte_mln.prediction import Prediction
-from rte_mln.reports.pages import render
+from rte_mln.reports.pages import render_review
+from rte_mln.reports.review import record_of
 from rte_mln.text.mapped import Mapped
 
 Reply: TypeAlias = Literal["check", "review", "predict"]
 # Someone who is adjusting rules sends the same ones again and again.
 _RECENT_ADDITIONS = 8
+_RULE_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_FACT_COMMENT = re.compile(r"^#.*", re.MULTILINE)
 _FIRST_PAIR = (
     "The mayor opened a library. It is 3 km away.",
     "The mayor closed a library 2 miles away.",
@@ -71,13 +75,14 @@ class Answerer:
 
     def _with_additions(self, additions: Additions) -> Pipeline:
         classifier, knowledge = self._shared.classifier, self._shared.knowledge
-        if additions.rules.strip():
-            rules = "".join(io.StringIO(additions.rules.removeprefix("\ufeff"), newline=None))
+        rules = "".join(io.StringIO(additions.rules.removeprefix("\ufeff"), newline=None))
+        # Someone who comments out their only rule has none, and that is no fault.
+        if _RULE_COMMENT.sub("", rules).strip():
             classifier = markov(classifier, "rules").with_rules("rules", rules, confined=True)
             check_resources(classifier, knowledge)
-        if additions.facts.strip():
+        if _FACT_COMMENT.sub("", additions.facts).strip():
             lines = io.StringIO(additions.facts.removeprefix("\ufeff"), newline=None)
-            stated = facts_in(rows_in_lines(lines, "facts"), "facts")
+            stated = facts_in(rows_in_lines(lines, "facts", has_title=False), "facts")
             knowledge = with_facts(knowledge, classifier, stated)
         return replace(self._shared, classifier=classifier, knowledge=knowledge)
 
@@ -105,7 +110,7 @@ class Answerer:
 
 def _body(question: Question, answers: list[Prediction]) -> str:
     if question.reply == "review":
-        return render("review_body.html", result=answers[0])
+        return render_review(record_of(answers[0]))
     if question.reply == "check":
         return json.dumps(answers[0].to_dict())
     return json.dumps({"predictions": [answer.to_dict() for answer in answers]})

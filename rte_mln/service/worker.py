@@ -24,6 +24,8 @@ class Refusal(NamedTuple):
     source: str | None = None
     line: int | None = None
     column: int | None = None
+    # Whether the worker died, which is the server's fault and not the request's.
+    is_ours: bool = False
 
     @classmethod
     def of(cls, error: InputError) -> "Refusal":
@@ -81,7 +83,7 @@ class Worker:
             except (EOFError, OSError) as error:
                 raise RunError("the model's process died while it was loading.") from error
             if refusal:
-                raise BadInputError(*refusal)
+                raise BadInputError(*refusal[:4])
             self._is_ready = True
 
     def answer(self, tasks: Sequence[Question] | Upload) -> list[str] | Refusal:
@@ -89,15 +91,18 @@ class Worker:
         if not self._process.is_alive():
             self._restart()
         self.wait_until_ready()
-        problem = "the work on this request ran out of memory, or was killed."
+        refusal = Refusal(
+            "the model's process died, perhaps for lack of memory. Try again.", is_ours=True
+        )
         with suppress(EOFError, OSError):
             self._pipe.send(tasks)
             if self._pipe.poll(self._limits.seconds):
                 result: list[str] | Refusal = self._pipe.recv()
                 return result
-            problem = f"this request took over the limit of {self._limits.seconds:g} seconds."
+            limit = f"{self._limits.seconds:g} seconds"
+            refusal = Refusal(f"this request took over the limit of {limit}. Send less at once.")
         self._restart()
-        return Refusal(f"{problem} Send less at once.")
+        return refusal
 
     def _restart(self) -> None:
         self.stop()

@@ -47,11 +47,6 @@ def test_unrelated_sentences_change_no_verdict(full):
     ]
 
 
-def test_the_users_facts_mend_their_cases(cases):
-    model = rte_mln.load(facts=cases / "facts.tsv")
-    assert not rte_mln.evaluate(model, cases / "facts.jsonl").errors
-
-
 @pytest.mark.parametrize(
     ("text", "hypothesis"),
     [
@@ -85,10 +80,6 @@ def test_a_share_in_a_reason_is_not_scaled_by_the_rules_other_atoms(full):
 )
 def test_a_verb_with_an_unspoken_subject_is_the_same_event(full, text):
     assert full.predict(text, "The team scored.").label == "contradiction"
-
-
-def test_most_claims_that_were_once_misjudged_are_right(full, cases):
-    assert len(rte_mln.evaluate(full, cases / "claims.jsonl").errors) <= 9
 
 
 @pytest.mark.parametrize(

@@ -44,9 +44,9 @@ def test_choosing_a_claim_shows_its_evidence(cli, visit, samples, tmp_path):
     page = visit(tmp_path / "c.html")
     page.locator(".claim", has_text="Cargo").press("Enter")
     assert "Cargo traffic rose by 12" in page.inner_text(".evidence.chosen")
-    assert "21" in page.inner_text(".detail:visible mark")
+    assert "21" in page.inner_text(".detail:visible p mark")
     page.locator(".claim", has_text="storm").click()
-    assert "is supported" in page.inner_text(".detail:visible h2")
+    assert "is supported" in page.inner_text(".detail:visible h3")
 
 
 @pytest.mark.parametrize("command", ["evaluate", "compare --models full --cv 2 --datasets"])
@@ -57,6 +57,8 @@ def test_a_report_filters_its_errors_and_opens_them(cli, visit, pairs, tmp_path,
     page = visit(tmp_path / "r.html")
     for report in page.locator("details.report > summary").all():
         report.click()
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
     errors = page.locator("details.error:visible")
     assert errors.count() >= 2
     page.fill("input[type=search]", "owls")
@@ -68,3 +70,15 @@ def test_a_report_filters_its_errors_and_opens_them(cli, visit, pairs, tmp_path,
 
 def test_results_display_in_a_notebook():
     assert "bought" in rte_mln.load().predict("Acme bought Bolt.", "Acme bought it.")._repr_html_()
+
+
+def test_a_report_fits_a_phone_and_filters_by_task_alone(cli, visit, file, tmp_path):
+    rows = ["Ice melts.,A tie is purple.,entailment,QA", "Owls hunt.,Owls hunt.,neutral,IE"]
+    rows += ["Rain fell.,Rain fell.,contradiction,QA", "Cats purr.,Cats purr.,entailment,IE"]
+    data = file("p.csv", "\n".join(["text,hypothesis,label,task", *rows]))
+    cli("evaluate", data, "--html", tmp_path / "r.html")
+    page = visit(tmp_path / "r.html")
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.select_option("select[name=task]", "IE")
+    assert page.locator("details.error:visible").count() == 1

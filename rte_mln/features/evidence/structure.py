@@ -89,7 +89,28 @@ def _fault(slot: str, held: dict[str, set[str]], theirs: dict[str, Token]) -> st
 @evidence("SwappedRole", "wid", "pid")
 def swapped_roles(pair: AlignedPair) -> Atoms:
     """The phrase and another have each other's roles in the text, and the verb is not symmetric."""
-    return ((wid, pair.pid) for wid, _, fault in _role_faults(pair) if fault == "swapped")
+    yield from ((wid, pair.pid) for wid, _, fault in _role_faults(pair) if fault == "swapped")
+    yield from unturned_converses(pair)
+
+
+@evidence("UnturnedConverse", "wid", "pid")
+def unturned_converses(pair: AlignedPair) -> Atoms:
+    """The user's facts make this the converse of the text's term, and what stands before and
+    after it has not changed sides."""
+    support = pair.support
+    own = [
+        w for w, match in support.matches.items() if match.stated and match.relation == rel.CONVERSE
+    ]
+    if not own:
+        return
+    theirs = support.matches[own[0]].tokens[0]
+    kept = [
+        (word.index < own[0].index) == (support.candidates(word)[0].index < theirs.index)
+        for word in support.words
+        if word not in own and word.pos in ("NOUN", "PROPN") and support.candidates(word)
+    ]
+    if len(kept) > 1 and all(kept):
+        yield pair.mention(f"U{own[0].index}", theirs.word, own), pair.pid
 
 
 @evidence("WrongRole", "wid", "pid", "slot")

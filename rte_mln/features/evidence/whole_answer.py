@@ -7,6 +7,8 @@ from rte_mln.features.evidence.aligned_pair import AlignedPair
 from rte_mln.features.evidence.registry import Atoms, evidence
 from rte_mln.features.semantics.factuality import REPORTED
 
+_SHORT_CLAIM, _LONG_CLAIM = 4, 12
+
 
 def _has_a_sure_fault(pair: AlignedPair) -> bool:
     kinds = (coverage.word_kind(pair, word) for word in whole_source.absent_words(pair))
@@ -61,3 +63,20 @@ def miscited(pair: AlignedPair) -> Atoms:
     """This citation names no source, or the claim is supported and what it cites does not support
     it. It follows from a first verdict, so training sees none."""
     return []
+
+
+def _longness(pair: AlignedPair) -> float:
+    count = sum(token.is_content for token in pair.hypothesis.tokens)
+    return min(max((count - _SHORT_CLAIM) / (_LONG_CLAIM - _SHORT_CLAIM), 0), 1)
+
+
+@evidence("LongClaim", "pid", real=True)
+def long_claim(pair: AlignedPair) -> Atoms:
+    """0 for a claim of up to 4 content words, rising to 1 for 12 or more."""
+    yield pair.pid, _longness(pair)
+
+
+@evidence("ShortClaim", "pid", real=True)
+def short_claim(pair: AlignedPair) -> Atoms:
+    """1 less `LongClaim`. A short claim has little room to reword, so each of its words counts."""
+    yield pair.pid, 1 - _longness(pair)

@@ -2,9 +2,11 @@
 
 A small network has learned to guess the encoder's verdict on any pair of predicates. An ensemble
 weighs that guess with what the graph has on the pair, or on the nearest pairs that it knows.
+Between two bare verbs, a model that learned nothing but direction has a say too.
 """
 
 import math
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from itertools import product
 from typing import Any
@@ -29,10 +31,33 @@ _SHARPNESS, _IGNORANCE = 6, 0.05
 
 
 @cache
-def _shipped() -> tuple[Network, Ensemble]:
+def shipped_parts() -> tuple[Network, Ensemble]:
     with np.load(SHIPPED_WEIGHTS) as arrays:
         student = Network(*(arrays[f"student_{part}"] for part in Network._fields))
         return student, Ensemble(*(arrays[f"judge_{part}"] for part in Ensemble._fields))
+
+
+@cache
+def _direction_slopes() -> NDArray[np.float32]:
+    with np.load(SHIPPED_WEIGHTS) as arrays:
+        return np.asarray(arrays["direction"])
+
+
+def direction_inputs(features: Mapping[str, float]) -> NDArray[np.float32]:
+    """What the premise has more of than the hypothesis. They change sign with the direction."""
+    names = [name.removeprefix("premise_") for name in features if name.startswith("premise_")]
+    leads = [features[f"premise_{name}"] - features[f"hypothesis_{name}"] for name in names]
+    return np.array(leads, np.float32)
+
+
+def _are_bare_verbs(features: Mapping[str, float]) -> bool:
+    """Between phrases, a lead more often parts two paraphrases than it finds a direction."""
+    marks = (
+        f"{side}_{mark}"
+        for side in ("premise", "hypothesis")
+        for mark in ("is_state", "has_preposition")
+    )
+    return bool(features["plain_bias"]) and not any(features[mark] for mark in ("swapped", *marks))
 
 
 def student_inputs(given: Entry, claimed: Entry, swapped: bool) -> NDArray[np.float32]:
@@ -52,8 +77,11 @@ class LexicalScorer:
 
     def _probability(self, premise: str, hypothesis: str, swapped: bool = False) -> float:
         """`swapped` says that the hypothesis has the premise's arguments in the other order."""
-        inputs = np.array(list(self.features(premise, hypothesis, swapped).values()), np.float32)
-        return float(expit(_shipped()[1](inputs)))
+        features = self.features(premise, hypothesis, swapped)
+        odds = shipped_parts()[1](np.array(list(features.values()), np.float32))
+        if _are_bare_verbs(features):
+            odds += float(direction_inputs(features) @ _direction_slopes())
+        return float(expit(odds))
 
     def lenders(self, phrase: str) -> list[str]:
         """The predicates that it borrows from, if the graph lacks it."""
@@ -70,7 +98,7 @@ class LexicalScorer:
         given, claimed = self.entry(premise), self.entry(hypothesis)
         swapped ^= given.reading.swapped ^ claimed.reading.swapped
         features = pair_features(given, claimed, swapped)
-        student = self._student or _shipped()[0]
+        student = self._student or shipped_parts()[0]
         for side, one, other in (("premise", given, claimed), ("hypothesis", claimed, given)):
             entails, contradicts = student(student_inputs(one, other, swapped)).tolist()
             directed = {"guess_entails": entails, "guess_contradicts": contradicts}

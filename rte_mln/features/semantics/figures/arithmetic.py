@@ -274,4 +274,7 @@ def could_be_worked_out(claim: Quantity, given: Sequence[Meaning]) -> bool:
             for result in results
         ):
             return True
-    return len(values) > 2 and sum(values) == claim.value
+    totals = set(values[:1])
+    for value in values[1:]:
+        totals = {total + sign * value for total in totals for sign in (1, -1)}
+    return len(values) > 2 and claim.value in totals

@@ -190,6 +190,9 @@ class Figures:
                 return judged._replace(verdict=OPEN)
             is_tight = judged.tie >= _TIGHTLY and not self._unused(judged.grounds[0])
             is_tight &= _tenses(claim) == _tenses(judged.grounds[0])
+            is_tight &= not any(_goes_on(one) for one in given if one is not judged.grounds[0])
+            if bool(rival.rate) != bool(asked.rate):
+                return judged._replace(is_in_doubt=not is_tight or bool(rival.rate))
             if not is_tight and could_be_worked_out(asked, [*given, *others]):
                 return judged._replace(is_in_doubt=True)
         return judged
@@ -286,3 +289,8 @@ def _is_a_slip(given: Meaning, claim: Meaning) -> bool:
 def _tenses(meaning: Meaning) -> set[str]:
     """What he had is no measure of what he has."""
     return {word.tag for word in meaning.words if word.tag in ("VBD", "MD")}
+
+
+def _goes_on(meaning: Meaning) -> bool:
+    """Whether its phrase may change an amount that came before: "and she sold 16 of them"."""
+    return any(word.tag == "PRP" or word.lemma in ("more", "another") for word in meaning.own)

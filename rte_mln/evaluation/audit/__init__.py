@@ -1,0 +1,1 @@
+"""Check every answer of a log, and sum up what was found."""

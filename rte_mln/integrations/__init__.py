@@ -1,0 +1,1 @@
+"""One thin module for each outside framework. Import the one that you use."""

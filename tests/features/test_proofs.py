@@ -1,0 +1,136 @@
+"""Each proof is compared with the arithmetic itself."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import rte_mln
+
+NUMBERS = st.integers(2, 400)
+# Each unit's size in the smallest of its kind.
+UNITS = [{"mm": 1, "cm": 10, "metres": 1000}, {"mg": 1, "grams": 1000}, {"minutes": 1, "hours": 60}]
+
+
+@pytest.fixture(scope="module")
+def proof(full):
+    def settle(text, claim):
+        """True if the claim is proved, False if it is refuted, and otherwise None."""
+        (examined,) = full._pipeline(0.5).examine([rte_mln.Pair(text, claim)], [1])
+        atoms = examined.claims[0].findings.atoms
+        return True if atoms["ProvedBy"] else False if atoms["RefutedBy"] else None
+
+    return settle
+
+
+@st.composite
+def changes(draw):
+    old, percent = 20 * draw(NUMBERS), draw(st.sampled_from([-75, -50, -10, 5, 25, 50]))
+    new, sign = old * (100 + percent) // 100, draw(st.sampled_from([1, -1]))
+    verb, way = ("rose", "up") if percent > 0 else ("fell", "down")
+    wordings = [
+        "Revenue {0} from ${2} to ${3}.",
+        "Revenue {0} to ${3} from ${2}.",
+        "Revenue was ${3}, {1} from ${2}.",
+    ]
+    text = draw(st.sampled_from(wordings)).format(verb, way, old, new)
+    claimed = draw(st.sampled_from(["grew", "increased"] if sign > 0 else ["dropped", "fell"]))
+    if draw(st.booleans()):
+        amount = draw(st.sampled_from([abs(percent), abs(percent) + 20]))
+        return text, f"Revenue {claimed} by {amount}%.", sign * amount == percent
+    amount = draw(st.sampled_from([abs(new - old), new + old]))
+    return text, f"Revenue {claimed} by ${amount}.", sign * amount == new - old
+
+
+@st.composite
+def comparisons(draw):
+    ours, theirs = draw(st.lists(NUMBERS, min_size=2, max_size=2, unique=True))
+    text = f"The mill has {ours} workers and the quarry has {theirs} workers."
+    gap = draw(st.sampled_from([abs(ours - theirs), ours + theirs]))
+    if draw(st.booleans()):
+        return text, f"The mill and the quarry have {gap} workers in total.", gap == ours + theirs
+    (word, sign), order = (
+        draw(st.sampled_from([("more", 1), ("fewer", -1)])),
+        draw(st.sampled_from([1, -1])),
+    )
+    first, second = ["mill", "quarry"][::order]
+    return (
+        text,
+        f"The {first} has {gap} {word} workers than the {second}.",
+        sign * order * gap == ours - theirs,
+    )
+
+
+@st.composite
+def measures(draw):
+    sizes = draw(st.sampled_from(UNITS))
+    small, large = sorted(draw(st.permutations(list(sizes)))[:2], key=sizes.get)
+    count, factor = draw(NUMBERS), draw(st.sampled_from([1, 1, 10]))
+    sides = [f"{count} {large}", f"{count * factor * sizes[large] // sizes[small]:,} {small}"]
+    return *(f"The sample measured {side}." for side in draw(st.permutations(sides))), factor == 1
+
+
+@st.composite
+def bounds(draw):
+    theirs, ours = draw(st.lists(NUMBERS, min_size=2, max_size=2, unique=True))
+    word, sign = draw(st.sampled_from([("more than", 1), ("fewer than", -1)]))
+    is_weaker = sign * ours < sign * theirs
+    wording, follows = draw(
+        st.sampled_from(
+            [
+                ("The storm flooded {} {} homes.", is_weaker),
+                ("Firms with {} {} employees pay the levy.", not is_weaker),
+                ("If you order {} {} boxes, delivery is free.", not is_weaker),
+                ("A team must have {} {} members.", False),
+            ]
+        )
+    )
+    return wording.format(word, theirs), wording.format(word, ours), follows
+
+
+@pytest.mark.parametrize("kind", [changes, comparisons, measures, bounds])
+def test_a_proof_agrees_with_the_arithmetic(proof, kind):
+    proved = []
+
+    @settings(max_examples=60)
+    @given(kind())
+    def agrees(case):
+        text, claim, follows = case
+        found = proof(text, claim)
+        assert found in (None, follows)
+        if follows:
+            proved.append(bool(found))
+
+    agrees()
+    assert sum(proved) >= 0.7 * len(proved) > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "claim", "expected"),
+    [
+        ("Take 2 tablets every 6 hours.", "Take 12 tablets.", None),
+        ("The load weighs 2 tons.", "The load weighs 1,800 kg.", None),
+        ("The price was 1.500,75 euros.", "The price was 1,500.75 euros.", True),
+        ("The tank holds 3 × 10⁵ litres.", "The tank holds 300,000 litres.", True),
+        ("The shop opened on 12.05.2020.", "The shop opened on 12 May 2020.", True),
+        ("The shop opened on 03/04/2020.", "The shop opened on 3 April 2020.", None),
+        ("The sea warmed by 10 °C.", "The sea warmed by 18 °F.", True),
+    ],
+)
+def test_figures_as_they_are_written(proof, text, claim, expected):
+    assert proof(text, claim) is expected
+
+
+@pytest.mark.parametrize("model", ["full", "hybrid"])
+def test_a_conflict_of_figures_comes_first_and_is_what_is_marked(request, model):
+    text = "The council will spend £48 million on the new bridge over the next three years."
+    answer = "Over three years, the new bridge is to cost the council £84 million."
+    (claim,) = request.getfixturevalue(model).check(answer, text, threshold=0.5).claims
+    assert "£48 million" in claim.reasons[0].reason
+    assert [answer[start:end] for start, end in claim.unsupported] == ["£84 million"]
+
+
+@pytest.mark.parametrize("model", ["full", "hybrid"])
+@pytest.mark.parametrize("words", [0, 130, 270, 600])
+def test_unrelated_words_change_no_logic(request, model, words):
+    source = "Tulips bloom early in mild springs. " * (words // 6) + "The mill may close."
+    assert not request.getfixturevalue(model).check("The mill closed.", source).entails
