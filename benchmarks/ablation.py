@@ -6,6 +6,7 @@ Each figure is from cross-validation on the dev sets. A part is a section of `fu
 
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from statistics import fmean
 from typing import Any
 
 import experiments as ex
+import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from entgraph.graph.pooling import PooledGraph
@@ -20,7 +22,13 @@ from mln_models import FOLDER
 from rte_mln.features.lexicons.graph import open_graph
 from rte_mln.features.lexicons.knowledge import Knowledge
 from rte_mln.features.lexicons.lexicon import Lexicon, load_lexicon
-from rte_mln.rebuild.recipes import dev_sets, generated_pairs
+from rte_mln.rebuild.recipes import teaching_claims
+from rte_mln.rebuild.detector_training import fold_of
+from rte_mln.rebuild.rule_training import with_evidence
+from rte_mln.model.adapting import held_out
+from rte_mln.pipeline.stages import Pipeline
+from rte_mln.classifiers.markov import MarkovClassifier
+from rte_mln.classifiers.rules import RuleFiles
 
 RULES = (FOLDER / "full.mln").read_text()
 
@@ -54,17 +62,24 @@ def variants() -> Iterator[tuple[str, Knowledge, str]]:
         yield name, Knowledge(LexiconWithout(section)), RULES
 
 
+def cross_validated(model: MarkovClassifier, claims: list, examples: list) -> dict[str, tuple]:
+    """Each set's gold labels and probabilities, for whole answers."""
+    folds, answers = np.array([fold_of(claim.group) for claim in claims]), defaultdict(dict)
+    chances = held_out(model.fit, [[one] for one in examples], folds)
+    for claim, chance in zip(claims, chances, strict=True):
+        _, least = answers[claim.origin].get(claim.answer, (None, 1))
+        answers[claim.origin][claim.answer] = claim.label == "entailment", min(least, chance)
+    return {name: tuple(np.array(list(own.values())).T) for name, own in answers.items()}
+
+
 def main() -> None:
-    inputs, last = ex.inputs(Path(sys.argv[1])), None
-    sets = dev_sets(inputs) | {"generated": generated_pairs(inputs.news)}
+    claims = teaching_claims(ex.pipeline_of("full"), ex.inputs(Path(sys.argv[1])))
     print("| Without | RTE | Logic | SherLIiC | Answers, AUC |")
     for name, knowledge, rules in variants():
         if sys.argv[2:] and name not in ("nothing", *sys.argv[2:]):
             continue
-        if knowledge is not last:
-            last, rows = knowledge, ex.examined(sets, RULES, knowledge)
-        dev = [row for row in rows if row.set_name != "generated"]
-        scored = ex.by_set(dev, ex.cross_validated(rules, dev, rows[len(dev) :]))
+        model = MarkovClassifier(RuleFiles(f"{FOLDER.name}/ablated.mln", rules))
+        scored = cross_validated(model, claims, with_evidence(Pipeline(model, knowledge), claims))
         groups = (ex.RTE, ex.LOGIC, ["sherliic"])
         cells = [f"{fmean(ex.accuracy(*scored[one]) for one in names):.1f}" for names in groups]
         area = fmean(roc_auc_score(*scored[one]) for one in ex.CLAIMS)

@@ -1,77 +1,20 @@
-"""The shipped models on the test sets: `python benchmarks/accuracy.py DATA [MODEL...]`.
+"""A shipped model on the test sets: `python benchmarks/accuracy.py DATA MODEL [SET...]`."""
 
-`encoder` is the pipeline of `hybrid` with no symbolic evidence, trained on the same dev sets.
-"""
-
-import re
 import sys
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
 import experiments as ex
 import numpy as np
-from sklearn.metrics import balanced_accuracy_score, roc_auc_score
+from sklearn.metrics import balanced_accuracy_score, f1_score, roc_auc_score
 
-import rte_mln
-from rte_mln.evaluation.detection import content_words
-from rte_mln.features.lexicons.lexicon import load_lexicon
-from rte_mln.features.semantics.source_index import Sources
-from rte_mln.pairs import documents_of, gold_spans
-from rte_mln.rebuild.recipes import dev_sets
-
-ENCODER_ALONE = """
-//@ option select-sentences
-decision = {True, Neutral, Contradiction}
-Entailment(decision!, pid)
-#include "answer.mln"
-0 Entailment(True, p)
-0 Entailment(Contradiction, p)
-1 OtherClaims(p) => Entailment(True, p)
-0 LongSource(p) => Entailment(True, p)
-""" + "".join(
-    f"0.3 {view}Entails(p) => Entailment(True, p)\n"
-    f"0.3 {view}Contradicts(p) => Entailment(Contradiction, p)\n"
-    f"0 {view}Margin(p) ^ LongSource(p) => Entailment(True, p)\n"
-    for view in ("Encoder", "WideEncoder")
-)
+from rte_mln.evaluation.detection import marking
+from rte_mln.evaluation.metrics import Outcome
 
 
-def marking_baselines(outcomes: list) -> str:
-    """Word F1 in the same claims, of marking the words that no source has, and all words."""
-    counts = Counter()
-    for one in outcomes:
-        answer, index = one.pair.hypothesis, Sources(documents_of(one.pair), load_lexicon()).index
-        gold = content_words(answer, gold_spans(one.pair) or [])
-        for claim in one.prediction.claims:
-            own = content_words(answer, [(claim.start, claim.end)])
-            if own & gold and not claim.entails:
-                absent = {at for at in own if not index.has(re.match(r"\w+", answer[at:])[0])}
-                counts.update(gold=len(own & gold), all=len(own), absent=len(absent))
-                counts.update(absent_right=len(absent & gold))
-    by_absence = 2 * counts["absent_right"] / (counts["absent"] + counts["gold"])
-    by_all = 2 * counts["gold"] / (counts["all"] + counts["gold"])
-    return f"absent words {by_absence:.3f}, all {by_all:.3f}"
-
-
-def score_model(name: str, sets: dict[str, list[rte_mln.Pair]]) -> dict:
-    model, scored = rte_mln.load(name), {}
-    for set_name, pairs in sets.items():
-        report = rte_mln.evaluate(model, pairs)
-        gold = np.array([pair.label == "entailment" for pair in pairs])
-        scored[set_name] = gold, np.array([one.prediction.probability for one in report.outcomes])
-        if set_name.startswith(("cliff", "ragtruth")):
-            marks = report.to_dict()["span_f1_in_rejected"]
-            print(
-                f"{name}, marks on {set_name}: {marks:.3f} ({marking_baselines(report.outcomes)})"
-            )
-    return scored
-
-
-def score_encoder(data: Path, sets: dict[str, list[rte_mln.Pair]]) -> dict:
-    model = ex.trained(ENCODER_ALONE, ex.examined(dev_sets(ex.inputs(data)), ENCODER_ALONE))
-    rows = ex.examined(sets, ENCODER_ALONE)
-    return ex.by_set(rows, ex.probabilities(model, rows))
+def balanced_accuracy(gold: np.ndarray, chances: np.ndarray) -> float:
+    return 100 * balanced_accuracy_score(gold, chances >= 0.5)
 
 
 def show_row(title: str, names: tuple[str, ...], scored: dict, measure, digits: int = 1) -> None:
@@ -81,31 +24,45 @@ def show_row(title: str, names: tuple[str, ...], scored: dict, measure, digits: 
         print(f"{title}: {cells}; mean {fmean(values.values()):.{digits}f}", flush=True)
 
 
+def show_proofs(gold: np.ndarray, found: list[ex.Result]) -> None:
+    right = [
+        entails == (name == "ProvedBy")
+        for entails, (_, claims) in zip(gold, found, strict=True)
+        for name in ("ProvedBy", "RefutedBy")
+        if any(claim.atoms[name] for claim in claims)
+    ]
+    print(f"prose: proofs on {len(right)} of {len(gold)} pairs, right on {sum(right)}")
+
+
+def show_ragtruth(scored: dict, threshold: float) -> None:
+    """The F1 of the faulty answers, at the threshold of `check`."""
+    parts = {name: scored[name] for name in ex.RAGTRUTH if name in scored}
+    if parts:
+        parts["all"] = tuple(map(np.concatenate, zip(*parts.values(), strict=True)))
+    for name, (gold, chances) in parts.items():
+        f1, area = f1_score(~gold, chances < threshold), roc_auc_score(gold, chances)
+        print(f"RAGTruth, {name}: F1 {100 * f1:.1f}, AUC {area:.3f}, faulty {np.mean(~gold):.0%}")
+
+
 def main() -> None:
-    data, results = Path(sys.argv[1]), {}
-    for name in sys.argv[2:] or ("full", "hybrid", "encoder", "hybrid-large"):
-        wanted = (*ex.RTE, "wice") if name == "hybrid-large" else (*ex.RTE, *ex.LOGIC, *ex.CLAIMS)
-        sets = {one: list(rte_mln.read_pairs(ex.test_file(data, one))) for one in wanted}
-        results[name] = scored = (
-            score_encoder(data, sets) if name == "encoder" else score_model(name, sets)
-        )
-        show_row(f"{name}, accuracy", ex.RTE, scored, ex.accuracy)
-        show_row(f"{name}, accuracy", ex.LOGIC, scored, ex.accuracy)
-        show_row(f"{name}, AUC", ex.CLAIMS, scored, roc_auc_score, 3)
-        show_row(
-            f"{name}, balanced accuracy",
-            ex.CLAIMS,
-            scored,
-            lambda gold, chances: 100 * balanced_accuracy_score(gold, chances >= 0.5),
-        )
-    if {"hybrid", "encoder"} <= results.keys():
-        ours, theirs = (
-            np.concatenate(
-                [gold == (chances >= 0.5) for gold, chances in map(results[name].get, ex.RTE)]
-            )
-            for name in ("hybrid", "encoder")
-        )
-        print(f"On RTE the rules correct {(ours > theirs).sum()} and harm {(ours < theirs).sum()}.")
+    data, model, scores = Path(sys.argv[1]), sys.argv[2], defaultdict(dict)
+    predicting, checking = ex.pipeline_of(model), ex.pipeline_of(model, as_check=True)
+    for name in sys.argv[3:] or (*ex.RTE, *ex.LOGIC, "prose", *ex.CLAIMS, *ex.RAGTRUTH):
+        pairs = ex.labelled(data, name)
+        found = list(ex.results(checking if name in ex.RAGTRUTH else predicting, pairs))
+        for part, chances in ex.chances(model, found).items():
+            scores[part][name] = ex.gold(pairs), chances
+        if name == "prose":
+            show_proofs(ex.gold(pairs), found)
+        if name.startswith(("cliff", "ragtruth")):
+            outcomes = [Outcome(pair, one) for pair, (one, _) in zip(pairs, found, strict=True)]
+            print(f"marks on {name}: {marking(outcomes)['span_f1_in_rejected']:.3f}")
+    show_ragtruth(scores[model], checking.threshold)
+    for part, scored in scores.items():
+        for names in (ex.RTE, ex.LOGIC, ("prose",)):
+            show_row(f"{part}, accuracy", names, scored, ex.accuracy)
+        show_row(f"{part}, AUC", ex.CLAIMS, scored, roc_auc_score, 3)
+        show_row(f"{part}, balanced accuracy", ex.CLAIMS, scored, balanced_accuracy)
 
 
 if __name__ == "__main__":

@@ -1,27 +1,21 @@
-"""Train and score rule files on evidence that is extracted once."""
+"""Score the shipped models on labelled sets. Parses and the encoder's states are kept on disk."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
-from mln_models import FOLDER
-from rte_mln import Pair
-from rte_mln.classifiers.examples import Example
-from rte_mln.classifiers.markov import MarkovClassifier
-from rte_mln.classifiers.rules import RuleFiles
-from rte_mln.features.encoders.checkpoints import DEFAULT_ENCODER
-from rte_mln.features.lexicons.knowledge import Knowledge
-from rte_mln.features.lexicons.lexicon import load_lexicon
-from rte_mln.model.teaching import examples_of
-from rte_mln.pipeline.batches import in_batches
+import rte_mln
+from rte_mln import Pair, Prediction
+from rte_mln.features.encoders.detector import shipped_heads
+from rte_mln.features.evidence.extraction import Findings
 from rte_mln.pipeline.stages import Pipeline
-from rte_mln.prediction import Decision
+from rte_mln.rebuild.detector_training import StoredDetector
 from rte_mln.rebuild.recipes import Inputs
+from rte_mln.rebuild.rule_training import with_detector
 
 RTE = ("rte1", "rte2", "rte3")
 CLAIMS = ("qags_xsum", "qags_cnndm", "cliff", "wice", "ragtruth_summary", "ragtruth_qa")
@@ -29,88 +23,64 @@ LOGIC = (
     *("equate_news", "equate_rte", "equate_reddit", "equate_awp", "temporal_order"),
     *("temporal_duration", "med", "conjnli", "commitmentbank", "sherliic"),
 )
-FOLDS = 3
-
-
-class Row(NamedTuple):
-    set_name: str
-    pair: Pair
-    # One for each claim.
-    examples: list[Example]
-
-    @property
-    def entails(self) -> bool:
-        return self.pair.label == "entailment"
+RAGTRUTH = ("qa", "summary", "data2txt")
+# So many answers are drawn from each part of RAGTruth. The whole takes a core three hours.
+RAGTRUTH_SAMPLE = 50
+_BATCH = 50
+# A pair's prediction, and the atoms of each of its claims.
+Result = tuple[Prediction, list[Findings]]
 
 
 def inputs(data: Path) -> Inputs:
     news = sorted(data.glob("news/general/wikipedia-current-events-*"))
-    return Inputs(data / "rte" / "RTE2_dev.xml", news, data)
+    return Inputs(data / "rte" / "RTE2_dev.xml", news, data, Path("datasets/mirrors"))
 
 
-def test_file(data: Path, name: str) -> str:
-    folder = "claims" if name in CLAIMS else "logic"
-    return f"{name}-test" if name in RTE else str(data / folder / f"{name}-test.jsonl.xz")
+def labelled(data: Path, name: str, split: str = "test") -> list[Pair]:
+    if name in RTE:
+        return list(rte_mln.read_pairs(f"{name}-{split}"))
+    folder = "claims" if name in CLAIMS else "ragtruth" if name in RAGTRUTH else "logic"
+    pairs = list(rte_mln.read_pairs(data / folder / f"{name}-{split}.jsonl.xz"))
+    return random.Random(0).sample(pairs, RAGTRUTH_SAMPLE) if name in RAGTRUTH else pairs
 
 
-def classifier(rules: str) -> MarkovClassifier:
-    return MarkovClassifier(RuleFiles(f"{FOLDER.name}/experiment.mln", rules))
+def pipeline_of(name: str, *, as_check: bool = False) -> Pipeline:
+    """That of `predict`, or of `check` with its default threshold."""
+    model = rte_mln.load(name)
+    pipeline = model._checker(None) if as_check else model._pipeline(0.5)
+    classifier = with_detector(model._classifier, StoredDetector(shipped_heads()))
+    return replace(pipeline, classifier=classifier, remember=True, checks_citations=False)
 
 
-def examined(
-    sets: dict[str, list[Pair]], rules: str, knowledge: Knowledge | None = None
-) -> list[Row]:
-    knowledge = knowledge or Knowledge(load_lexicon(), encoder=DEFAULT_ENCODER)
-    named = [(name, pair) for name, pairs in sets.items() for pair in pairs]
-    work = partial(examples_of, Pipeline(classifier(rules), knowledge))
-    by_pair = in_batches(work, (pair for _, pair in named))
-    return [Row(*one, examples) for one, examples in zip(named, by_pair, strict=True)]
+def results(pipeline: Pipeline, pairs: Sequence[Pair]) -> Iterator[Result]:
+    for start in range(0, len(pairs), _BATCH):
+        yield from pipeline.run(pairs[start : start + _BATCH])
 
 
-def _examples(model: MarkovClassifier, rows: Sequence[Row]) -> list[Example]:
-    """With only the atoms that these rules name."""
-    return [
-        one._replace(findings=replace(one.findings, atoms=kept))
-        for row in rows
-        for one in row.examples
-        for kept in [{name: one.findings.atoms[name] for name in model.predicates}]
-    ]
+def chance_by(findings: Findings, support: str, fault: str) -> float:
+    odds = sum(findings.atoms[support].values()) - sum(findings.atoms[fault].values())
+    return float(expit(odds))
 
 
-def trained(rules: str, rows: Sequence[Row]) -> MarkovClassifier:
-    model = classifier(rules)
-    return model.fit(_examples(model, rows))
+def detector_alone(findings: Findings) -> float:
+    return chance_by(findings, "DetectedSupport", "DetectedFault")
 
 
-def decisions(model: MarkovClassifier, rows: Sequence[Row]) -> list[list[Decision]]:
-    found = iter(model.decide([one.findings for one in _examples(model, rows)]))
-    return [[next(found) for _ in row.examples] for row in rows]
+def encoder_alone(findings: Findings) -> float:
+    return chance_by(findings, "EncoderAccepts", "EncoderRejects")
 
 
-def probabilities(model: MarkovClassifier, rows: Sequence[Row]) -> np.ndarray:
-    return np.array([own[-1].all_entailed if own else 0 for own in decisions(model, rows)])
+def chances(name: str, found: Sequence[Result]) -> dict[str, np.ndarray]:
+    """The model's probability for each pair and, for a hybrid, those of its parts."""
+    scores = {name: np.array([prediction.probability for prediction, _ in found])}
+    if name.startswith("hybrid"):
+        for part, chance in (("detector", detector_alone), ("encoder", encoder_alone)):
+            scores[part] = np.array([min(map(chance, claims), default=0) for _, claims in found])
+    return scores
 
 
-def cross_validated(rules: str, rows: Sequence[Row], always: Sequence[Row] = ()) -> np.ndarray:
-    """Rows of one group stay in one fold. Every fold learns from those of `always` too."""
-    groups = (row.pair.row.get("group") or n for n, row in enumerate(rows))
-    folds = np.array([random.Random(str(group)).randrange(FOLDS) for group in groups])
-    chances = np.zeros(len(rows))
-    for held in range(FOLDS):
-        seen, unseen = (
-            [rows[n] for n in np.flatnonzero(part)] for part in (folds != held, folds == held)
-        )
-        chances[folds == held] = probabilities(trained(rules, [*seen, *always]), unseen)
-    return chances
-
-
-def by_set(rows: Sequence[Row], chances: np.ndarray) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-    """Each set's gold labels and probabilities."""
-    names, gold = np.array([row.set_name for row in rows]), np.array([row.entails for row in rows])
-    return {
-        name: (gold[names == name], chances[names == name])
-        for name in dict.fromkeys(names.tolist())
-    }
+def gold(pairs: Sequence[Pair]) -> np.ndarray:
+    return np.array([pair.label == "entailment" for pair in pairs])
 
 
 def accuracy(gold: np.ndarray, chances: np.ndarray) -> float:

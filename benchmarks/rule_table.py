@@ -1,8 +1,8 @@
-"""What each shipped rule does on the dev sets: `python benchmarks/rule_table.py DATA`.
+"""What a model's rules do on the dev sets: `python benchmarks/rule_table.py DATA MODEL`.
 
 A rule fires on a claim if it adds to the claim's log-odds, and is right if it leans toward the
-gold label. It corrects or harms a claim if the verdict would differ without it. In `hybrid`, that
-is what it changes against the encoder and the other rules.
+gold label. It corrects or harms a claim if the verdict would differ without it. The models learned
+from these claims.
 """
 
 import sys
@@ -12,13 +12,12 @@ from pathlib import Path
 import experiments as ex
 import numpy as np
 
-import rte_mln
-from mln_models import FOLDER
 from rte_mln.classifiers.markov import MarkovClassifier
 from rte_mln.features.evidence.extraction import Findings
 from rte_mln.mln.inference.marginals import Distribution
 from rte_mln.mln.inference.settings import Settings
-from rte_mln.rebuild.recipes import dev_sets
+from rte_mln.rebuild.recipes import teaching_claims
+from rte_mln.rebuild.rule_training import with_evidence
 
 
 def tallies(model: MarkovClassifier, found: list[Findings], gold: np.ndarray) -> dict[str, Counter]:
@@ -44,26 +43,13 @@ def tallies(model: MarkovClassifier, found: list[Findings], gold: np.ndarray) ->
 
 
 def main() -> None:
-    rules = (FOLDER / "hybrid.mln").read_text()
-    rows = ex.examined(dev_sets(ex.inputs(Path(sys.argv[1]))), rules)
-    labelled = [one for row in rows for one in row.examples if one.label]
-    gold = np.array([one.label == "entailment" for one in labelled])
-    # Each claim is judged alone, so none points at the one before it.
-    found = [one.findings for one in labelled]
-    for findings in found:
-        findings.atoms |= {"FirstClaim": {(findings.pid,): 1.0}, "NextClaim": {}}
-    full, hybrid = (
-        tallies(rte_mln.load(name)._classifier, found, gold) for name in ("full", "hybrid")
-    )
-    print(f"{len(found)} claims")
-    for text, own in hybrid.items():
-        usual, short = full.get(text, own), text.replace(" => Entailment(True, p)", "")
-        changes = (
-            f"+{one[text]['corrects']} -{one[text]['harms']}" if text in one else ""
-            for one in (full, hybrid)
-        )
-        right = usual["right"] / max(usual["fires"], 1)
-        print(f"| `{short}` | {usual['fires']} | {right:.0%} | {' | '.join(changes)} |")
+    pipeline = ex.pipeline_of(sys.argv[2])
+    examples = with_evidence(pipeline, teaching_claims(pipeline, ex.inputs(Path(sys.argv[1]))))
+    gold = np.array([one.label == "entailment" for one in examples])
+    print("| Rule | Fires | Right | Corrects | Harms |\n|---|---|---|---|---|")
+    for text, own in tallies(pipeline.classifier, [one.findings for one in examples], gold).items():
+        rule, right = text.replace(" => Entailment(True, p)", ""), own["right"] / (own["fires"] or 1)
+        print(f"| `{rule}` | {own['fires']} | {right:.0%} | {own['corrects']} | {own['harms']} |")
 
 
 if __name__ == "__main__":

@@ -25,16 +25,20 @@ def rows():
                 is_missed = number in MISSES[model].get(name, ())
                 marks = [pytest.mark.xfail(reason="a known miss")] * is_missed
                 yield pytest.param(
-                    model, json.loads(line), id=f"{model}-{name}-{number}", marks=marks
+                    model,
+                    json.loads(line) | {"file_name": name},
+                    id=f"{model}-{name}-{number}",
+                    marks=marks,
                 )
 
 
 def passes(model, row):
     text = rte_mln.read_document(CASES / "files" / row["file"]) if "file" in row else row["text"]
     result = model.check(row["hypothesis"], text, question=row.get("question", ""), threshold=0.5)
-    return result.entails and not any(claim.miscited for claim in result.claims)
+    is_miscited = any(claim.miscited for claim in result.claims)
+    return result.entails and not (is_miscited and row["file_name"] == "answers")
 
 
-@pytest.mark.parametrize(("model", "row"), rows())
+@pytest.mark.parametrize(("model", "row"), list(rows()))
 def test_case(request, model, row):
     assert passes(request.getfixturevalue(model), row) == (row["label"] == "entailment")

@@ -81,7 +81,7 @@ def _affirmed(question: str, negation: str) -> str:
 
 
 def as_statements(reply: Mapped, question: str) -> tuple[Mapped, Mapped]:
-    """What a bare reply states, and any words that follow a "Yes" or a "No". Either may be empty."""
+    """What a bare reply states, and any words that follow a "Yes" or a "No". Each may be empty."""
     question, polar = _last_question(question), _YES_OR_NO.match(reply.text)
     if polar:
         stated = _affirmed(question, "" if polar["yes"] else "not")

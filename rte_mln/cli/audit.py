@@ -117,8 +117,10 @@ def _show_audit(summary: dict[str, Any]) -> None:
     if earlier := summary.get("baseline"):
         noise = "more than noise" if earlier["significant"] else "within noise"
         print(
-            f"\nThe baseline's rate was {_percent(earlier['rejected_rate'])}. The change is {noise} "
-            f"({earlier['test']}, p = {earlier['p_value']:.3f}). Of {earlier['matched']} answers in "
+            f"\nThe baseline's rate was {_percent(earlier['rejected_rate'])}. "
+            f"The change is {noise} "
+            f"({earlier['test']}, p = {earlier['p_value']:.3f}). "
+            f"Of {earlier['matched']} answers in "
             f"both, {len(earlier['worse'])} got worse and {earlier['better']} now pass."
         )
         if lines := [str(row["line"]) for row in earlier["worse"]]:

@@ -9,6 +9,8 @@ from rte_mln.documents.units import Unit
 from rte_mln.documents.values import NO, YES, is_participle, row_name
 
 _CLOSED = re.compile(r"""[.!?:;]["')\]]*$""")
+# The encoder's tokenizer would read "240¹" as 2401. Powers of 2 and 10 are left as they are.
+_FOOTNOTE_MARK = re.compile(r"(?<=\d)(?<!\b10)(?<!\b2)[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 
 
 def _closed(text: str, mark: str = ".") -> str:
@@ -56,4 +58,4 @@ def _pieces(units: Iterable[Unit]) -> Iterator[str]:
 
 
 def running_text(units: Iterable[Unit]) -> str:
-    return " ".join(_pieces(units))
+    return _FOOTNOTE_MARK.sub(r" (note \g<0>)", " ".join(_pieces(units)))

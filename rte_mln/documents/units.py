@@ -22,7 +22,8 @@ _SPEAKER = re.compile(
     r"(?P<name>[A-Z][\w.'-]*(?: [A-Z\d][\w.'-]*){0,2}(?: \([^()]{1,30}\))?): (?=\S)"
 )
 PASSAGE_LABEL = re.compile(
-    r"(?i)[^\S\n]*(?:(?:passage|document|source|context|chunk) ?#?(\d{1,3}) ?:|\[(\d{1,3})\](?![:(]))"
+    r"(?i)[^\S\n]*(?:(?:passage|document|source|context|chunk) ?#?(\d{1,3}) ?:"
+    r"|\[(\d{1,3})\](?![:(]))"
 )
 _PAST_VERB = re.compile(r"(?:[a-z]+ly )?[A-Za-z][a-z]+ed\b(?! by)")
 _QUOTATION = re.compile(r'(?<!\w)"(?=\S)[^"]*"')

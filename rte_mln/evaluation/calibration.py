@@ -99,7 +99,8 @@ def calibrate(
     faithful = are_faithful(answers)
     if min(faithful.sum(), len(answers) - faithful.sum()) < FOLDS:
         raise BadInputError(
-            f"calibrating needs {FOLDS} faithful rows and {FOLDS} faulty ones, and {faithful.sum()} "
+            f"calibrating needs {FOLDS} faithful rows and {FOLDS} faulty ones, "
+            f"and {faithful.sum()} "
             f"of these {len(answers)} are faithful. Label some more."
         )
     folds = folds_of([pair for pair, claims in zip(pairs, examined, strict=True) if claims])

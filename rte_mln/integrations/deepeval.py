@@ -12,7 +12,7 @@ from rte_mln.model.model import Model
 
 
 class SupportMetric(BaseMetric):  # type: ignore[misc]
-    """The share of the claims of `actual_output` that `retrieval_context`, or else `context`, supports.
+    """The share of claims in `actual_output` that `retrieval_context`, else `context`, supports.
 
     Args:
         threshold: The least share that passes.

@@ -38,7 +38,7 @@ class Model:
 
     Attributes:
         name: That of its rule file, such as "full".
-        threshold: The least probability at which `check` accepts a claim, unless it is told another.
+        threshold: The least probability at which `check` accepts a claim by default.
 
     Example:
         >>> import rte_mln

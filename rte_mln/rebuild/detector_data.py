@@ -1,6 +1,7 @@
 """The claims that the detector learns from, each as the pipeline would hand it over."""
 
 import random
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
@@ -52,6 +53,11 @@ class Example(NamedTuple):
     @property
     def sides(self) -> tuple[str, str]:
         return self.context, self.claim
+
+
+def share_of(group: str) -> float:
+    """A number from 0 to 1, by which groups are sampled."""
+    return zlib.crc32(group.encode()) / 2**32
 
 
 def _touches(span: Span | None, spans: Iterable[Span]) -> bool:

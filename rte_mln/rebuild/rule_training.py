@@ -1,6 +1,5 @@
 """Learn the weights of `full` and the hybrids claim by claim, and choose `check`'s threshold."""
 
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -27,18 +26,15 @@ _TWINS, _MIRRORS = 0.5, 0.2
 _BATCH = 200
 
 
-def share_of(group: str) -> float:
-    """A number from 0 to 1, by which groups are sampled."""
-    return zlib.crc32(group.encode()) / 2**32
-
-
 def answer_claims(pipeline: Pipeline, folder: Path, mirrors: Path) -> Iterator[data.Example]:
     twins = read_rows(folder / "twins" / "dev.jsonl.xz")
     yield from data.examples_in(
-        pipeline, "twins", (row for row in twins if share_of(row.group) < _TWINS)
+        pipeline, "twins", (row for row in twins if data.share_of(row.group) < _TWINS)
     )
     yield from data.claim_set_examples(pipeline, folder)
-    yield from data.mirror_examples(pipeline, mirrors, lambda group: share_of(group) < _MIRRORS)
+    yield from data.mirror_examples(
+        pipeline, mirrors, lambda group: data.share_of(group) < _MIRRORS
+    )
 
 
 def with_detector(classifier: MarkovClassifier, detector: StoredDetector) -> MarkovClassifier:

@@ -15,7 +15,7 @@ from rte_mln.text.sentences import Span
 
 _BOLD = re.compile(r"\*\*(?=\S)[^*\n]+\*\*")
 _INDENTS = 4
-# Wraps the drawn words of one stretch. Its second argument says whether they are the stretch's first.
+# Wraps the drawn words of one stretch. Its second argument says whether they are its first.
 Wrap: TypeAlias = Callable[[Markup, bool], Markup]
 
 

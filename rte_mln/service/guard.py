@@ -115,7 +115,8 @@ class Guard:
     def _too_large(self, size: str = "") -> Response:
         return error_response(
             413,
-            f"this is {size}over the limit of {self.limits.body_bytes:,} bytes. Send a smaller part, "
+            f"this is {size}over the limit of {self.limits.body_bytes:,} bytes. "
+            "Send a smaller part, "
             "or start the server with a higher --max-body.",
         )
 

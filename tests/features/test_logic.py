@@ -2,8 +2,6 @@
 
 import pytest
 
-import rte_mln
-
 ROWS = [
     ("Sales rose 5%. Costs rose 9%.", "Sales rose 9%.", False),
     ("Sales rose 5%. Costs rose 9%.", "Costs rose 9%.", True),

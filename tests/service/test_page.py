@@ -205,7 +205,8 @@ def proxy(start_server, tmp_path):
     folders = "".join(f"{kind}_temp_path {tmp_path};" for kind in kinds)
     (tmp_path / "nginx.conf").write_text(
         f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{ access_log off; "
-        f"{folders} server {{ listen 127.0.0.1:{port}; location /rte/ {{ proxy_pass {behind}/; }} }} }}"
+        f"{folders} server {{ listen 127.0.0.1:{port}; "
+        f"location /rte/ {{ proxy_pass {behind}/; }} }} }}"
     )
     with subprocess.Popen([nginx, "-e", "stderr", "-c", tmp_path / "nginx.conf"]) as process:
         while process.poll() is None and not (tmp_path / "pid").exists():

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from mln_models import word_list
 from rte_mln.features.evidence.aligned_pair import AlignedPair, Mention
+from rte_mln.features.evidence.layout import wrong_section
 from rte_mln.features.evidence.registry import Atoms, evidence
 from rte_mln.features.lexicons import relatives as rel
+from rte_mln.features.semantics.figures.bounds import EXCLUDED
 from rte_mln.features.semantics.figures.measures import PERCENT
 from rte_mln.features.semantics.word_support import QUANTIFIERS
 from rte_mln.text.passage import Token
@@ -54,6 +56,9 @@ def repetition(pair: AlignedPair) -> Atoms:
         return [token.word.lower() for token in tokens if token.word not in ".!"]
 
     repeats = words(pair.hypothesis.tokens) in map(words, [pair.text.tokens, *pair.text.sentences])
+    # The same letters may be another figure, as "Mb" and "MB" are, or stand under another heading.
+    repeats = repeats and not any(wrong_section(pair))
+    repeats = repeats and all(judged.verdict != EXCLUDED for judged in pair.figures)
     # A source that is all punctuation gives no evidence to compare with.
     repeats |= any(one.text == pair.hypothesis.text for one in pair.setting.sources.documents)
     return [(pair.pid,)] if repeats else []
@@ -186,9 +191,9 @@ def scaled(pair: AlignedPair) -> Atoms:
         return
     for own in pair.support.words:
         if (given := pair.support.candidates(own)) and own.pos == "NOUN":
-            start = max(given[0].offset - 30, 0)
-            scale = _SCALE.search(pair.text.text, start, given[0].offset)
-            if scale and not _SCALE.search(pair.hypothesis.text, 0, own.offset):
+            scales = [_SCALE.search(pair.text.text, max(t.offset - 30, 0), t.offset) for t in given]
+            is_kept = _SCALE.search(pair.hypothesis.text, 0, own.offset)
+            if (scale := scales[0]) and all(scales) and not is_kept:
                 yield pair.mention(f"X{own.index}", scale[0] + given[0].word, [own]), pair.pid
 
 

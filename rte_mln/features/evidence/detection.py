@@ -76,9 +76,9 @@ PREDICATES = {
     "DetectedFault": "Its case against the claim, on the words that it doubts most: -ln of its "
     "chance of support. `DetectedSupport` less this is its log-odds.",
     "WordDoubt": "The detector's probability that this word is unsupported, from 0.01.",
-    "EncoderAccepts": "The encoder's log-odds of entailment, on what the detector reads, if above 0.",
+    "EncoderAccepts": "The encoder's log-odds of entailment on what the detector reads, if over 0.",
     "EncoderRejects": "Its log-odds against entailment, if above 0, on the detector's words.",
-    "EncoderDenies": "Its log-odds of contradiction against neutral, if that is its likeliest label.",
+    "EncoderDenies": "Its log-odds of contradiction against neutral, if that is its best label.",
 }
 for _name, _meaning in PREDICATES.items():
     _types = ("pid",) if _name in ("DetectedSupport", "EncoderAccepts") else ("wid", "pid")

@@ -12,8 +12,8 @@ from rte_mln.features.evidence.aligned_pair import AlignedPair, Mention
 from rte_mln.features.evidence.figures import figure_kind, figure_mention
 from rte_mln.features.evidence.registry import Atoms, evidence
 from rte_mln.features.semantics.edits import EQUAL, Edit, describe
-from rte_mln.features.semantics.figures.bounds import EXCLUDED, IMPLIED, is_bounded
-from rte_mln.features.semantics.figures.judging import CALCULATED, STATED, TIMED, Judgement
+from rte_mln.features.semantics.figures.bounds import EXCLUDED, IMPLIED, OPEN, is_bounded
+from rte_mln.features.semantics.figures.judging import BOUNDED, CALCULATED, STATED, TIMED, Judgement
 from rte_mln.features.semantics.figures.meaning import direction_of
 from rte_mln.features.semantics.figures.measures import PERCENT
 from rte_mln.features.semantics.figures.quantities import Quantity
@@ -37,7 +37,7 @@ class _Settled(NamedTuple):
 
 
 def _new_words(pair: AlignedPair, judged: Judgement) -> list[Token]:
-    """The claim's that the text does not support, less those that only say how a figure is meant."""
+    """The claim's that the text lacks, less those that only say how a figure is meant."""
     idle = word_list("measuring_words") | word_list("linking_verbs")
     is_worked = judged.method in (CALCULATED, TIMED)
     if is_worked:
@@ -129,6 +129,32 @@ def _stands_elsewhere(pair: AlignedPair, judged: Judgement) -> bool:
     return all(map(index.has, words)) and not all(word in pair.text.text for word in words)
 
 
+def _only_rewords(judged: Judgement) -> bool:
+    """That "10" is "ten" settles nothing of the claim round it, and "56 percent" is not "56"."""
+    if judged.method != BOUNDED or not isinstance(ours := judged.figure, Quantity):
+        return False
+    theirs = judged.grounds[0].figure
+    assert isinstance(theirs, Quantity)
+    return not theirs.is_comparable(ours) or (theirs.value == ours.value and not ours.bound)
+
+
+def _has_another_reading(pair: AlignedPair, judged: Judgement, new: list[Token]) -> bool:
+    """Whether the claim's figure may be right, and of something that the text's is not."""
+    if any(word.pos in ("NOUN", "PROPN") and word in judged.claim.own for word in new):
+        return True
+    others = [one for one in pair.figures if one is not judged]
+    if judged.method in (CALCULATED, TIMED) or judged.is_misplaced or not judged.grounds:
+        return False
+    (ground,) = judged.grounds
+    # In "70 GB over the 500 GB", the claim has the text's figure too.
+    if any(ground in one.grounds or one.verdict == OPEN for one in others):
+        return True
+    if not isinstance(judged.figure, Quantity) or not isinstance(ground.figure, Quantity):
+        return False
+    is_bare = not (judged.figure.unit and ground.figure.unit)
+    return is_bare and judged.claim.beside[0] != ground.beside[0]
+
+
 def _by_figures(pair: AlignedPair) -> Iterator[_Settled]:
     operands = {one for judged in pair.figures for one in judged.grounds}
     # A figure that the claim brings along for its own sum, as in "6 months' rent", is no fault.
@@ -145,14 +171,15 @@ def _by_figures(pair: AlignedPair) -> Iterator[_Settled]:
     if judged.tie < _TIED or is_of_two_kinds or _may_measure_another_thing(pair, judged):
         return
     if not failing:
-        if not (
-            new or _drops_a_restriction(pair, judged) or any(one.is_in_doubt for one in figures)
-        ):
+        is_in_doubt = any(one.is_in_doubt for one in figures) or all(map(_only_rewords, worked))
+        if not (new or is_in_doubt or _drops_a_restriction(pair, judged)):
             why = step.why or f'"{step.text}" implies "{step.hypothesis}"'
             yield _Settled(_PROVED, step._replace(why=why), _method(judged))
     elif len(new) > _NEW_WORDS_IN_A_REFUTATION or _stands_elsewhere(pair, judged):
         return
     elif judged.verdict == EXCLUDED:
+        if _has_another_reading(pair, judged, new):
+            return
         conflict = f'"{step.hypothesis}" conflicts with "{step.text}"'
         why = f'"{step.hypothesis}" does not follow: {step.why}' if step.why else conflict
         yield _Settled(_REFUTED, step._replace(why=why), _method(judged))

@@ -125,6 +125,8 @@ def _deletion(
             if _is_on_top(token, span)
         ):
             continue
+        if _bounds_a_superlative(span):
+            return None, marked[span[0].index]
         if not edges.isdisjoint(["or", "nor"]):
             # In plain prose "or" as often gives another name, or a free choice.
             return NARROWER if marked[span[0].index].cue else None, marked[span[0].index]
@@ -135,6 +137,16 @@ def _deletion(
         if "and" in edges or _is_optional(span, words):
             return BROADER, marked[span[0].index]
     return None, marked[words[start].index]
+
+
+def _bounds_a_superlative(span: list[Token]) -> bool:
+    """The second tallest tower, or the tallest in Japan, need not be the tallest."""
+    heads = (word.head for word in span if word.head not in span)
+    return any(
+        word.tag in ("JJS", "RBS") and word not in span
+        for head in heads
+        for word in (head, *head.children)
+    )
 
 
 def _may_be_a_condition(span: list[Token]) -> bool:

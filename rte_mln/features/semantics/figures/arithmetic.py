@@ -1,4 +1,4 @@
-"""A figure that follows from others, where the claim asks for the sum and names what goes into it."""
+"""A figure that follows from others, where the claim asks for the sum and names its parts."""
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
@@ -40,7 +40,7 @@ class Problem:
         own: Sequence[Meaning],
         counterparts: Callable[[Token], Sequence[Token]],
     ) -> None:
-        """`own` are the claim's other figures. `counterparts` gives the text's words for its words."""
+        """`own` are the claim's other figures. `counterparts` gives the text's for its words."""
         assert isinstance(claim.figure, Quantity)
         self._claim, self._asked, self._counterparts = claim, claim.figure, counterparts
         self._given, self._own = _exact(given), _exact(own)

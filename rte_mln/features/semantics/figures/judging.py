@@ -191,6 +191,8 @@ class Figures:
             is_tight = judged.tie >= _TIGHTLY and not self._unused(judged.grounds[0])
             is_tight &= _tenses(claim) == _tenses(judged.grounds[0])
             is_tight &= not any(_goes_on(one) for one in given if one is not judged.grounds[0])
+            gap = abs(asked.value - rival.value)
+            is_tight &= not any(one.value == gap and one is not rival for one in numbers.values())
             if bool(rival.rate) != bool(asked.rate):
                 return judged._replace(is_in_doubt=not is_tight or bool(rival.rate))
             if not is_tight and could_be_worked_out(asked, [*given, *others]):

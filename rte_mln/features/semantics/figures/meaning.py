@@ -77,6 +77,9 @@ def _shared(phrase: Sequence[Token], opening: Sequence[Token], figure: Figure) -
     before = [token for token in phrase if token.index < figure.tokens[0].index]
     if any(token.dep in ("nsubj", "nsubjpass") and token.pos != "PRON" for token in before):
         return []
+    # The parser often takes the second subject of "Ines has 3 and Karl has 5" for an object.
+    if any(name.pos == "PROPN" and verb.pos == "VERB" for name, verb in pairwise(before)):
+        return []
     verb = next((n for n, token in enumerate(opening) if token.pos in ("VERB", "AUX")), None)
     if verb is not None and any(token.pos == "VERB" for token in before):
         return list(opening[:verb])

@@ -31,7 +31,8 @@ _BOUND = re.compile(
     r"|(?P<about>about|around|approximately|roughly|some|nearly|almost|close to|estimated|~|≈))$"
 )
 _RATE = re.compile(
-    r"(?: ?/ ?| per | an? (?=hour|day|week|month|year|night|minute|head|person)| (?:for |on |in )?each (?!of)"
+    r"(?: ?/ ?| per | an? (?=hour|day|week|month|year|night|minute|head|person)"
+    r"| (?:for |on |in )?each (?!of)"
     r"| every )(?P<count>\d+ )?(?P<what>[^\W\d]+)(?! (?:ago|earlier|later|before))\b"
     r"| (?P<adverb>daily|weekly|monthly|yearly|annually|hourly)\b"
 )
