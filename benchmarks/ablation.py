@@ -19,16 +19,16 @@ from sklearn.metrics import roc_auc_score
 
 from entgraph.graph.pooling import PooledGraph
 from mln_models import FOLDER
+from rte_mln.classifiers.markov import MarkovClassifier
+from rte_mln.classifiers.rules import RuleFiles
 from rte_mln.features.lexicons.graph import open_graph
 from rte_mln.features.lexicons.knowledge import Knowledge
 from rte_mln.features.lexicons.lexicon import Lexicon, load_lexicon
-from rte_mln.rebuild.recipes import teaching_claims
-from rte_mln.rebuild.detector_training import fold_of
-from rte_mln.rebuild.rule_training import with_evidence
 from rte_mln.model.adapting import held_out
 from rte_mln.pipeline.stages import Pipeline
-from rte_mln.classifiers.markov import MarkovClassifier
-from rte_mln.classifiers.rules import RuleFiles
+from rte_mln.rebuild.detector_training import fold_of
+from rte_mln.rebuild.recipes import teaching_claims
+from rte_mln.rebuild.rule_training import with_evidence
 
 RULES = (FOLDER / "full.mln").read_text()
 

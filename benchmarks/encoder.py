@@ -11,9 +11,9 @@ import transformers
 from measuring import CLI, cpu_seconds, run_process, show
 
 import rte_mln
-from rte_mln.rebuild.labelled import read_rows
 from rte_mln.features.encoders.backends import load_encoder
 from rte_mln.features.encoders.checkpoints import DEFAULT_ENCODER, name_and_revision
+from rte_mln.rebuild.labelled import read_rows
 
 SAMPLES = Path(__file__).parents[1] / "datasets" / "samples"
 CLAIM = "The budget was approved."

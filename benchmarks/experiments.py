@@ -32,8 +32,7 @@ Result = tuple[Prediction, list[Findings]]
 
 
 def inputs(data: Path) -> Inputs:
-    news = sorted(data.glob("news/general/wikipedia-current-events-*"))
-    return Inputs(data / "rte" / "RTE2_dev.xml", news, data, Path("datasets/mirrors"))
+    return Inputs(data / "rte" / "RTE2_dev.xml", data, Path("datasets/mirrors"))
 
 
 def labelled(data: Path, name: str, split: str = "test") -> list[Pair]:

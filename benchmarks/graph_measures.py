@@ -1,6 +1,11 @@
-"""What the graph adds to `judged`, and how often `contradicts` fires: no arguments."""
+"""What the graph adds to `judged`, and how often `contradicts` fires.
+
+`python benchmarks/graph_measures.py [EVERY]` uses one pair in EVERY of the dev and test sets.
+"""
 
 import random
+import sys
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,16 +28,19 @@ def is_not_the_graphs(name: str) -> bool:
     return name.startswith("encoder") or not any(part in name for part in OF_THE_GRAPH)
 
 
-def judged(scorer: LexicalScorer) -> None:
-    without = train_judged(is_not_the_graphs)
+def judged(scorer: LexicalScorer, every: int) -> None:
+    whole, without = train_judged(every=every), train_judged(is_not_the_graphs, every)
     for name in ("ant-test", "levy-holt-test"):
         pairs = benchmark(name)
+        drawn = random.Random(0).sample(pairs.examples, len(pairs.examples) // every)
+        pairs = replace(pairs, examples=drawn)
         found = judged_features(scorer, list(map(Case.of, pairs.examples)), remember=True)
         rows = np.array([[one[key] for key in one if is_not_the_graphs(key)] for one in found])
         scores = {
             "combined": [scorer.probability(*one.predicates) for one in pairs.examples],
             "judged": list(map(probability, found)),
-            "judged without the graph": list(map(without, rows)),
+            "learned anew": [whole(np.array(list(one.values()))) for one in found],
+            "learned anew without the graph": list(map(without, rows)),
             "encoder": [one["encoder_forward_margin"] for one in found],
         }
         for row in scoring.results(pairs, {key: np.array(own) for key, own in scores.items()}):
@@ -61,4 +69,4 @@ def contradicts(pooled: PooledGraph) -> None:
 if __name__ == "__main__":
     shipped = PooledGraph(open_graph())
     contradicts(shipped)
-    judged(LexicalScorer(load_lexicon(), shipped))
+    judged(LexicalScorer(load_lexicon(), shipped), int((sys.argv[1:] or [1])[0]))

@@ -48,7 +48,10 @@ def main() -> None:
     gold = np.array([one.label == "entailment" for one in examples])
     print("| Rule | Fires | Right | Corrects | Harms |\n|---|---|---|---|---|")
     for text, own in tallies(pipeline.classifier, [one.findings for one in examples], gold).items():
-        rule, right = text.replace(" => Entailment(True, p)", ""), own["right"] / (own["fires"] or 1)
+        rule, right = (
+            text.replace(" => Entailment(True, p)", ""),
+            own["right"] / (own["fires"] or 1),
+        )
         print(f"| `{rule}` | {own['fires']} | {right:.0%} | {own['corrects']} | {own['harms']} |")
 
 

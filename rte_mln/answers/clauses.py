@@ -9,7 +9,7 @@ from rte_mln.text.cleaning import common_words
 from rte_mln.text.mapped import Mapped, join
 
 # When unsure, check. Each is the most that the chance of a claim may be in what is passed over: a
-# sentence, one with a name or a figure, an opening such as "Good news:", a later clause, a label.
+# sentence, one with a name or a figure, an opening or a whole clause, a later phrase, a label.
 _SENTENCE, _SPECIFIC, _OPENER, _CLAUSE, _LABEL = 0.25, 0.1, 0.1, 0.04, 0.5
 _SHORTEST_CLAUSE_WORDS = 4
 _JOINT = re.compile(
@@ -74,7 +74,7 @@ def what_is_said(sentence: Mapped, *, may_be_label: bool) -> Said:
     kept = [
         n
         for n, one in enumerate(each)
-        if not _is_filler(one, _CLAUSE if n else _OPENER)
+        if not _is_filler(one, _CLAUSE if n and not one.is_sentence else _OPENER)
         or (n and len(parts[n].split()) < _SHORTEST_CLAUSE_WORDS)
     ]
     if not kept:

@@ -83,7 +83,7 @@ def _ruled(table: Any, words: list[Word]) -> Ruled:
 
 
 def _read_page(page: Any) -> _Page:
-    from pdfplumber.utils import extract_words
+    from pdfplumber.utils.text import extract_words
 
     _level_marks(page.chars)
     words = []
@@ -140,7 +140,7 @@ def _remove_running_lines(pages: list[_Page]) -> list[str]:
     margins = []
     for number, page in enumerate(pages, 1):
         lines = lines_of(page.words)
-        outer = {}
+        outer: dict[str, list[Word]] = {}
         for edge in (lines, lines[::-1]):
             for count in (1, 2):
                 rim, rest = edge[:count], edge[count:]

@@ -202,7 +202,7 @@ def page_parts(words: list[Word], tables: list[Ruled], usual_size: float) -> lis
         words = [word for word in words if table and word.top >= table.box[3]]
         for run in _in_order(lines_of(above)):
             own = [run] if isinstance(run, Table) else list(_paragraphs(run, usual_size))
-            last, first = (parts or [None])[-1], (own or [None])[0]
+            last, first = next(reversed(parts), None), next(iter(own), None)
             if isinstance(last, Block) and isinstance(first, Block) and runs_on(last, first):
                 parts[-1] = last._replace(text=join(last.text, " ", first.text))
                 del own[0]

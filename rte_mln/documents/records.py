@@ -148,7 +148,7 @@ def _field(value: Mapped, key: Mapped, place: _Place) -> Iterator[Block | Unread
 def _fields(value: _Value, key: Mapped, place: _Place, number: int = 0) -> Iterator[Block | Unread]:
     """`number` is the value's position in an array of several, from 1."""
     if isinstance(value, Mapped) or not value:
-        yield from _field(value or join(), key, place)
+        yield from _field(value if isinstance(value, Mapped) else join(), key, place)
         return
     naming = _name_of(value, bool(number))
     if naming or (number and value[0][0]):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from rte_mln.documents.parts import Block, Cell, Table, Unread, check_cells
 from rte_mln.documents.values import (
@@ -44,6 +44,8 @@ def is_form(rows: Sequence[Sequence[Mapped]]) -> bool:
         return False
     if _is_datum(rows[0][1]) or all(row[0].text.endswith(":") for row in rows):
         return True
+    if _YEAR.fullmatch(rows[0][1].text) and not any(_FIGURE.match(r[1].text) for r in rows[1:]):
+        return True
     # The values of a real column are mostly of one kind.
     kinds = Counter(bool(_FIGURE.match(row[1].text)) for row in rows[1:] if row[1])
     return min(kinds[True], kinds[False]) > (len(rows) - 1) / 3
@@ -63,9 +65,16 @@ def _header_rows(rows: list[_Row]) -> int:
     return count
 
 
+def _filled(cells: _Row) -> _Row:
+    """A spreadsheet saves a merged header in the first of its cells."""
+    filled = cells[:1]
+    for cell in cells[1:]:
+        filled.append(cell or filled[-1])
+    return filled
+
+
 def _column_names(header: list[_Row], width: int) -> _Row:
-    # A spreadsheet saves a merged header in the first of its cells.
-    upper = [[row[0], *accumulate(row[1:], lambda a, b: b or a)] for row in header[:-1]]
+    upper = [row[:1] + _filled(row[1:]) for row in header[:-1]]
     stacks = (_distinct([row[n] for row in [*upper, *header[-1:]]]) for n in range(width))
     return [join(*(part for name in stack for part in (name, " "))).strip() for stack in stacks]
 
@@ -122,7 +131,10 @@ def _fields(
         truths = truths_of(values)
         is_name = first <= number < end
         columns.append(values if is_name else [as_truth(value, truths) for value in values])
-        if name and number >= end and not any(values):
+        # A header with nothing under it, or with nothing beside that, is in no cell.
+        if name and not any(
+            cell for row in body for cell in (row[end:] if is_name else [row[number]])
+        ):
             yield Block("paragraph", name)
     kind = "" if scale_in(names[first].text) else names[first].text
     scales = [scale_in(name.text) or scale for name in names]

@@ -121,7 +121,7 @@ def _pieces(sentence: Mapped) -> Iterator[Mapped]:
 
 def _who_is_quoted(line: Mapped, spans: list[Span]) -> dict[Span, Mapped]:
     """For each sentence of a long quotation, the words before or after it that name the speaker."""
-    quoted = {}
+    quoted: dict[Span, Mapped] = {}
     for start, end in (one.span() for one in _QUOTATION.finditer(line.text)):
         inside = [span for span in spans if span[0] < end - 1 and start < span[1]]
         if len(inside) > 1:

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import compress, islice
 from typing import TypeAlias
 
 import numpy as np
@@ -48,10 +48,8 @@ def held_out(
     """Each answer's probability, under what was learned from the other folds."""
     chances = np.zeros(len(answers))
     for fold in set(folds.tolist()):
-        seen = [claim for n in np.flatnonzero(folds != fold) for claim in answers[n]]
-        chances[folds == fold] = probabilities(
-            learn(seen), [answers[n] for n in np.flatnonzero(folds == fold)]
-        )
+        seen = [claim for claims in compress(answers, folds != fold) for claim in claims]
+        chances[folds == fold] = probabilities(learn(seen), list(compress(answers, folds == fold)))
     return chances
 
 

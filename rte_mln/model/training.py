@@ -73,7 +73,7 @@ def train(
         >>> train(pairs, "svm")
         <rte_mln.Model svm, trained on 2 pairs>
     """
-    classifier = with_engine(_untrained(model, encoding), engine)
+    classifier = with_engine(untrained(model, encoding), engine)
     rules = (
         read_directional_rules(directional_rules, encoding) if directional_rules else frozenset()
     )
@@ -99,7 +99,7 @@ def train(
 
 
 def _compare_with_shipped(
-    name: str, untrained: MarkovClassifier, pairs: list[Pair], by_pair: Answers
+    name: str, rules: MarkovClassifier, pairs: list[Pair], by_pair: Answers
 ) -> None:
     """A few rows teach less than the shipped weights know."""
     answers = list(filter(None, by_pair))
@@ -107,7 +107,7 @@ def _compare_with_shipped(
     if len(answers) > _PLENTY or min(faithful.sum(), (~faithful).sum()) < FOLDS:
         return
     folds = folds_of([pair for pair, claims in zip(pairs, by_pair, strict=True) if claims])
-    ours = roc_auc(faithful, held_out(untrained.fit, answers, folds))
+    ours = roc_auc(faithful, held_out(rules.fit, answers, folds))
     shipped = roc_auc(faithful, probabilities(markov(load(name)._classifier, "weights"), answers))
     if ours < shipped:
         _log.warning(
@@ -117,7 +117,7 @@ def _compare_with_shipped(
         )
 
 
-def _untrained(model: Source, encoding: str) -> Classifier:
+def untrained(model: Source, encoding: str = "utf-8") -> Classifier:
     if model == "svm":
         return SvmClassifier()
     if model in NAMES:

@@ -14,14 +14,18 @@ from entgraph.extraction.corpus import corpus_files, read_articles
 from mln_models import FOLDER, NAMES
 from rte_common.io.files import atomic_path
 from rte_mln.answers.filler import SHIPPED_FILLER
+from rte_mln.features.encoders.detector import SHIPPED_DETECTOR, shipped_heads
 from rte_mln.features.encoders.judged import SHIPPED_JUDGE
 from rte_mln.features.lexicons.lexicon import load_lexicon
 from rte_mln.features.lexicons.predicate_scorer import SHIPPED_WEIGHTS
 from rte_mln.pipeline.marks import SHIPPED_MARKS
 from rte_mln.rebuild import filler_training
+from rte_mln.rebuild.detector_data import is_within
+from rte_mln.rebuild.detector_training import train_heads
 from rte_mln.rebuild.lexical_training import train_combined, train_judged
 from rte_mln.rebuild.mark_training import fit_marks, marked_claims
-from rte_mln.rebuild.recipes import Inputs, train_shipped
+from rte_mln.rebuild.recipes import Inputs, detector_claims, train_shipped
+from rte_mln.rebuild.states import store_all
 from rte_mln.resources import conda_archive
 from rte_mln.resources.catalogue import RESOURCES
 from rte_mln.text.cleaning import COMMON_WORDS
@@ -29,6 +33,7 @@ from rte_mln.text.roles.labeller import SHIPPED_LABELLER, load_labeller
 from rte_mln.text.roles.training import read_propbank, score_labeller, train_labeller
 
 app = typer.Typer(no_args_is_help=True, add_completion=False)
+_MIRRORS = Path("datasets/mirrors")
 Data = Annotated[
     Path | None, typer.Option(envvar="RTE_MLN_DATA", help="The folder of the other dev sets.")
 ]
@@ -43,13 +48,31 @@ def roles(train_file: Path, dev_file: Path) -> None:
 
 @app.command()
 def models(
-    rte2_dev: Path, news: list[Path], only: str = ",".join(NAMES), data: Data = None
+    rte2_dev: Path, data: Path, only: str = ",".join(NAMES), mirrors: Path = _MIRRORS
 ) -> None:
-    """Train the shipped models. NEWS is the corpus from which pairs are made for `full`."""
+    """Train the shipped models. The hybrids need `detector` to have run."""
     for name in only.split(","):
-        model = train_shipped(name, Inputs(rte2_dev, news, data))
+        model = train_shipped(name, Inputs(rte2_dev, data, mirrors))
         model.save(FOLDER / f"{name}.model")
         print(model.summary())
+
+
+@app.command()
+def detector(
+    rte2_dev: Path,
+    data: Path,
+    mirrors: Path = _MIRRORS,
+    jobs: int = 1,
+    shares: Annotated[
+        tuple[float, float], typer.Option(help="Learn from this slice of each set's groups.")
+    ] = (0, 1),
+    go_on: Annotated[bool, typer.Option(help="Start from the shipped heads.")] = False,
+) -> None:
+    """Train the detector. The encoder's states are kept, so a stopped run resumes."""
+    claims = detector_claims(Inputs(rte2_dev, data, mirrors))
+    claims = [one for one in claims if is_within(shares, one.group) and one.is_faulty is not None]
+    store_all([claim.sides for claim in claims], jobs)
+    _save(SHIPPED_DETECTOR, train_heads(claims, shipped_heads() if go_on else ()))
 
 
 @app.command()

@@ -60,6 +60,10 @@ def share_of(group: str) -> float:
     return zlib.crc32(group.encode()) / 2**32
 
 
+def is_within(shares: tuple[float, float], group: str) -> bool:
+    return shares[0] <= share_of(group) < shares[1]
+
+
 def _touches(span: Span | None, spans: Iterable[Span]) -> bool:
     return bool(span and any(start < span[1] and span[0] < end for start, end in spans))
 

@@ -37,15 +37,15 @@ def lessons_of(examples: Sequence[Example]) -> list[Any]:
             faults = np.array(
                 [marked[start:end].any() for start, end in reading.offsets], np.float32
             )
-        inputs = Inputs.of(*example.sides, reading)
+        inputs = Inputs.of(example.context, example.claim, reading)
         lessons.append(
             Lesson(inputs, bool(example.is_faulty), faults, WEIGHTS.get(example.origin, 1))
         )
     return lessons
 
 
-def train_heads(examples: Sequence[Example]) -> dict[str, Any]:
-    """The arrays of the shipped file."""
+def train_heads(examples: Sequence[Example], starts: Sequence[Head] = ()) -> dict[str, Any]:
+    """The arrays of the shipped file. Training goes on from `starts`, if there are any."""
     from rte_mln.rebuild.head import Settings, train_head
 
     known = list({one.sides: one for one in examples if one.is_faulty is not None}.values())
@@ -54,7 +54,8 @@ def train_heads(examples: Sequence[Example]) -> dict[str, Any]:
         own = [
             lesson for lesson, one in zip(lessons, known, strict=True) if fold_of(one.group) != fold
         ]
-        heads.append(train_head(own, Settings(), fold).arrays())
+        start = starts[fold % len(starts)] if starts else None
+        heads.append(train_head(own, Settings(), fold, start).arrays())
     return {name: np.array([head[name] for head in heads], np.float16) for name in heads[0]}
 
 

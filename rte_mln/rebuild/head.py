@@ -11,7 +11,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from rte_mln.features.encoders import overlap
-from rte_mln.features.encoders.detector import STEPS, WINDOW, Inputs
+from rte_mln.features.encoders.detector import STEPS, WINDOW, Head, Inputs
 from rte_mln.features.encoders.protocol import Floats
 
 _BATCH = 32
@@ -100,7 +100,8 @@ class TorchHead(nn.Module):  # type: ignore[misc]
 def _loss(head: TorchHead, batch: Sequence[Lesson], settings: Settings) -> Any:
     claims, tokens = head([one.inputs for one in batch])
     entropy = functional.binary_cross_entropy_with_logits
-    labels, weights = (torch.tensor([float(one[n]) for one in batch]) for n in (1, 3))
+    labels = torch.tensor([float(one.is_faulty) for one in batch])
+    weights = torch.tensor([float(one.weight) for one in batch])
     sizes = [len(one.inputs.states) for one in batch]
     faults = [
         np.zeros(n) if one.faults is None else one.faults
@@ -113,23 +114,27 @@ def _loss(head: TorchHead, batch: Sequence[Lesson], settings: Settings) -> Any:
     return entropy(claims, labels, weights) + settings.token_share * of_tokens
 
 
-def train_head(lessons: Sequence[Lesson], settings: Settings, seed: int = 0) -> TorchHead:
+def train_head(
+    lessons: Sequence[Lesson], settings: Settings, seed: int = 0, start: Head | None = None
+) -> TorchHead:
     torch.manual_seed(seed)
     draw = random.Random(seed)
     head = TorchHead([one.inputs for one in draw.sample(lessons, min(len(lessons), 500))], settings)
+    if start is not None:
+        head.load_state_dict({name: torch.tensor(array) for name, array in start.items()})
     optimiser = torch.optim.AdamW(
         head.parameters(), settings.rate, weight_decay=settings.decay, fused=True
     )
-    starts = range(0, len(lessons), _BATCH)
-    steps = settings.epochs * len(starts)
+    firsts = range(0, len(lessons), _BATCH)
+    steps = settings.epochs * len(firsts)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, settings.rate, total_steps=steps, pct_start=0.1, anneal_strategy="linear"
     )
     for _ in range(settings.epochs):
         order = draw.sample(lessons, len(lessons))
-        for start in starts:
+        for first in firsts:
             optimiser.zero_grad()
-            _loss(head, order[start : start + _BATCH], settings).backward()
+            _loss(head, order[first : first + _BATCH], settings).backward()
             optimiser.step()
             schedule.step()
     head.eval()

@@ -191,10 +191,11 @@ def train_combined(data: Path | None, *, keep_student: bool = False) -> dict[str
     }
 
 
-def train_judged(keeps: Callable[[str], bool] = lambda _: True) -> Ensemble:
-    """`keeps` chooses the features by name."""
+def train_judged(keeps: Callable[[str], bool] = lambda _: True, every: int = 1) -> Ensemble:
+    """`keeps` chooses the features by name. It learns from one pair in `every`."""
     lexicon = load_lexicon()
     scorer, sets = LexicalScorer(lexicon, PooledGraph(open_graph())), dev_examples(None, lexicon)
+    sets = {name: examples[::every] for name, examples in sets.items()}
     found = (
         judged_features(scorer, list(map(Case.of, own)), remember=True) for own in sets.values()
     )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,19 +23,17 @@ from rte_mln.rebuild.detector_training import StoredDetector
 from rte_mln.rebuild.labelled import read_rows
 
 # The rules have few weights, so a part of the twins and of the mirror items is enough for them.
-_TWINS, _MIRRORS = 0.5, 0.2
+_TWINS, _MIRRORS = (0.3, 0.7), (0.2, 0.36)
 _BATCH = 200
 
 
 def answer_claims(pipeline: Pipeline, folder: Path, mirrors: Path) -> Iterator[data.Example]:
-    twins = read_rows(folder / "twins" / "dev.jsonl.xz")
-    yield from data.examples_in(
-        pipeline, "twins", (row for row in twins if data.share_of(row.group) < _TWINS)
-    )
+    rows = read_rows(folder / "twins" / "dev.jsonl.xz")
+    twins = [row for row in rows if data.is_within(_TWINS, row.group)]
+    yield from data.examples_in(pipeline, "twins", twins)
+    yield from data.cited_examples(pipeline, twins)
     yield from data.claim_set_examples(pipeline, folder)
-    yield from data.mirror_examples(
-        pipeline, mirrors, lambda group: data.share_of(group) < _MIRRORS
-    )
+    yield from data.mirror_examples(pipeline, mirrors, partial(data.is_within, _MIRRORS))
 
 
 def with_detector(classifier: MarkovClassifier, detector: StoredDetector) -> MarkovClassifier:

@@ -111,9 +111,8 @@ class Review:
             for number, word in enumerate(ours)
             if any(start <= claim.start + word.start() < end for start, end in claim.unsupported)
         }
-        matcher = SequenceMatcher(
-            None, *([word[0].lower() for word in side] for side in (ours, theirs))
-        )
+        claimed, given = ([word[0].lower() for word in side] for side in (ours, theirs))
+        matcher = SequenceMatcher(None, claimed, given)
         marks = [
             (theirs[c].start(), theirs[d - 1].end())
             for kind, a, b, c, d in matcher.get_opcodes()

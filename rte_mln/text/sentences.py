@@ -11,6 +11,7 @@ Span = tuple[int, int]
 # The library keeps a whole quotation together, and our units are its sentences.
 _QUOTATION_MARKS = str.maketrans(dict.fromkeys('"“”', " "))
 _OPENING_MARKS = re.compile(r'(?<=\s)["“]+$')
+_FOOTNOTE_MARK = re.compile(r"(?<=\S)[⁰¹²³⁴⁵⁶⁷⁸⁹]+(?:,[⁰¹²³⁴⁵⁶⁷⁸⁹]+)*")
 _LAST_WORD = re.compile(r"(\w+)\.\s*$")
 _NEW_BLOCK = re.compile(r"\n[^\S\n]*+\n|\n(?=[^\S\n]*+[-*•#|])")
 
@@ -27,6 +28,8 @@ def split_sentences(text: str) -> list[Span]:
     ends = {block.end() for block in _NEW_BLOCK.finditer(text)}
     for sentence in get_sentence_boundaries("en", text.translate(_QUOTATION_MARKS)):
         end = sentence["end_index"]
+        if mark := _FOOTNOTE_MARK.match(text, end):
+            end = mark.end()
         before = text[max(end - 20, 0) : end]
         if opening := _OPENING_MARKS.search(before):
             end -= len(opening[0])

@@ -16,7 +16,7 @@ def readings(answer, question=""):
     [
         "Tickets cost $9, though the passages do not mention discounts.",
         "Although the sources do not say so, tickets cost $9.",
-        "Tickets cost $9 and the document does not mention discounts.",
+        "Tickets cost $9 and the sources do not mention discounts.",
         "Tickets cost $9, but the passages do not mention discounts.",
         "The passages do not say when, but tickets cost $9.",
         "Tickets cost $9 (the passages do not mention discounts).",
@@ -49,14 +49,17 @@ def test_a_claim_is_told_from_what_surrounds_it(answer):
         ("Sources:\n[1] a.pdf\n\nRoads shut.", ["Roads shut"]),
         ("The following are free:\n- Maps", ["Maps are free"]),
         ("The following are the steps:\n- Open it.", ["Open it"]),
-        ("The following are not free:\n- Parking", ["Parking are not free"]),
+        ("The following are not free:\n- Parking", ["Parking is not free"]),
         (
             "The mill fired staff following a strike:\n- Ten clerks",
-            ["The mill fired staff following a strike: Ten clerks"],
+            [
+                "The mill fired staff following a strike",
+                "The mill fired staff following a strike: Ten clerks",
+            ],
         ),
         (
             "The mill shut in 2005 for the following reasons:\n- Costs rose.",
-            ["The mill shut in 2005 because: Costs rose"],
+            ["The mill shut in 2005 for the following reasons", "Costs rose"],
         ),
         ("Use the <script> tag. Fees rose.", ["Use the <script> tag", "Fees rose"]),
     ],

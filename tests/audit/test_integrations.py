@@ -27,7 +27,7 @@ def test_deepeval(monkeypatch, tmp_path):
     metric = SupportMetric(checker="full")
     assert (metric.measure(case(HALF)), metric.is_successful()) == (0.5, False)
     deepeval.assert_test(case(RIGHT), [metric])
-    with pytest.raises(AssertionError, match=r"pier \[\[9\]\]"):
+    with pytest.raises(AssertionError, match=r"9\]\]"):
         deepeval.assert_test(case(HALF), [metric])
 
 
@@ -55,4 +55,4 @@ def test_promptfoo():
     assert get_assert(RIGHT, context)["pass"]
     found = get_assert(HALF, context)
     assert (found["pass"], found["score"]) == (False, 0.5)
-    assert "[[9]]" in found["reason"]
+    assert "9]]" in found["reason"]

@@ -10,7 +10,7 @@ from docx.oxml.ns import nsdecls
 import rte_mln
 from rte_mln.documents.units import read_units
 
-SALES = ["The Sales of Region North is 120.", "The Staff of Region North is 300."]
+SALES = ["The sales of North is 120.", "The staff of North is 300."]
 
 
 def readings(source):
@@ -24,7 +24,7 @@ def readings(source):
         ("It has 500<sup>1</sup> residents.", ["It has 500¹ residents."]),
         ("The box is 5*3*2 cm.", ["The box is 5×3×2 cm."]),
         ("<div><![CDATA[The fee is $5.]]></div>", ["The fee is $5."]),
-        ("<div>If a <![ b. The fee is $5.</div>", ["If a [ b. The fee is $5."]),
+        ("<div>If a <![ b. The fee is $5.</div>", ["If a <![ b. The fee is $5.</div>"]),
         ("The fee is <s>$9</s> $5.", ["The fee is $5."]),
         ("Sales 1,200\nCosts 3,400", ["Sales 1,200", "Costs 3,400"]),
         ("Founded\t1998\nOwner\tAnn Lee", ["Founded: 1998", "Owner: Ann Lee"]),
@@ -40,7 +40,7 @@ def readings(source):
             "<h1></h1><table><tr><th>Region<th>Sales<th>Staff\n\n<tr><td>North<td>120<td>300</table>",
             SALES,
         ),
-        ("| Region | Sales |\n|---|---|\n| North | 120 | Shut |", [SALES[0], "Region North: Shut"]),
+        ("| Region | Sales |\n|---|---|\n| North | 120 | Shut |", [SALES[0], "North: Shut"]),
         (
             "<table><tr><th>Founded<td>1998<tr><th>Owner<td>Ann Lee</table>",
             ["Founded: 1998", "Owner: Ann Lee"],
@@ -48,7 +48,7 @@ def readings(source):
         (
             "<table><tr><th>Region<th>Sales<th>Staff<tr><td rowspan=2>North<td>120<td>300"
             "<tr><td colspan=2>lost</table>",
-            [*SALES, "The Sales of Region North is lost.", "The Staff of Region North is lost."],
+            [*SALES, "The sales of North is lost.", "The staff of North is lost."],
         ),
     ],
 )
@@ -59,7 +59,7 @@ def test_markup_neither_hides_words_nor_joins_them(source, expected):
 def test_a_row_of_a_csv_file_is_quoted_whole():
     source = 'Town,Motto\n"Ashby, Leics","Say ""aye"""\n'
     (unit,) = read_units(source)
-    assert unit.reading.text == 'The Motto of Town Ashby, Leics is Say "aye".'
+    assert unit.reading.text == 'The motto of Ashby, Leics is Say "aye".'
     assert source[slice(*unit.span)] == source.splitlines()[1]
 
 
@@ -81,11 +81,11 @@ def test_a_word_file_keeps_its_controls_boxes_and_header(tmp_path):
         priced._p.addnext(parse_xml(markup))
     document.save(tmp_path / "terms.docx")
     assert readings(rte_mln.read_document(tmp_path / "terms.docx")) == [
+        "Draft terms",
         "It costs $50¹",
         "Parking is free.",
         "The fee is 5",
         "10 staff",
-        "Draft terms",
     ]
 
 
@@ -96,9 +96,9 @@ def test_a_word_file_keeps_its_controls_boxes_and_header(tmp_path):
         (["Tenant|Ana Ruiz", "City|Porto"], 1, ["Tenant: Ana Ruiz", "City: Porto"]),
         (["Rent|$900", "Deposit|$500"], 0, ["Rent: $900", "Deposit: $500"]),
         (["Name|Ana", "Age|30", "City|Porto"], 0, ["Name: Ana", "Age: 30", "City: Porto"]),
-        (["Quarter|Margin", "Q2|14%"], 0, ["The Margin of Quarter Q2 is 14%."]),
-        (["Item|2024", "Sales|80"], 0, ["The 2024 of Item Sales is 80."]),
-        (["Plan|12 months", "Basic|$90"], 2, ["The 12 months of Plan Basic is $90."]),
+        (["Quarter|Margin", "Q2|14%"], 0, ["The margin of Quarter Q2 is 14%."]),
+        (["Item|2024", "Sales|80"], 0, ["Sales in 2024 is 80."]),
+        (["Plan|12 months", "Basic|$90"], 2, ["Basic, 12 months: $90."]),
     ],
 )
 def test_a_word_table_of_keys_and_values_has_no_header(tmp_path, rows, bold, expected):

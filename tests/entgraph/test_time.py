@@ -52,6 +52,13 @@ def test_an_ambiguous_date_needs_an_order():
     assert [read_date("03/04/2021", order).month for order in ("dmy", "mdy")] == [4, 3]
 
 
+def test_a_year_of_two_digits_is_in_the_past_and_may_come_first():
+    assert read_date("03/04/65", "dmy") == date(1965, 4, 3)
+    for spelling in ("03/04/65", "21-04-03"):
+        with pytest.raises(InputError, match="ambiguous"):
+            read_date(spelling, None)
+
+
 def test_durations_back_off_through_wordnet(tmp_path):
     assert [duration_class("month", n) for n in (2, 30, 150)] == ["months", "years", "decades"]
     counts = [("dwell in", "years", 5), ("dwell in", "days", 1), ("kick", None, 5000)]

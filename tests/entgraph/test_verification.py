@@ -125,6 +125,26 @@ def test_the_shipped_graph_lists_an_edge_as_it_scores_it(cli, premise, key, othe
     assert row["scores"] == cli("graph", "query", premise, other, "--json")["scores"]
 
 
+@pytest.mark.parametrize("other", ["visit", "sue", "buy", "praise", "marry"])
+def test_an_unrelated_verb_is_not_ruled_out(cli, other):
+    assert cli("graph", "query", "beat", other, "--json")["scores"]["contradicts"] < 0.5
+
+
+@pytest.mark.parametrize("spelling", ["beat.", "**beat**", "<b>Beat</b>", "\uff42\uff45at"])
+def test_a_name_is_read_past_a_stop_markup_and_wide_letters(cli, spelling):
+    assert cli("graph", "query", spelling, "play", "--json")["premise"] == "X beat Y"
+
+
+@pytest.mark.usefixtures("hybrid")
+@pytest.mark.parametrize(("premise", "hypothesis"), [("beat", "play"), ("buy", "own")])
+def test_judged_knows_which_way_an_entailment_goes(cli, premise, hypothesis):
+    forward, backward = (
+        cli("graph", "query", *pair, "--judge", "--json")["judged"]
+        for pair in ((premise, hypothesis), (hypothesis, premise))
+    )
+    assert forward > max(backward, 0.5)
+
+
 def test_an_unknown_predicate_borrows_and_says_so(cli):
     answer = cli("graph", "query", "vanquish", "defeat", "--json")
     assert answer["borrowed"]["vanquish"]

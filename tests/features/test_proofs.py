@@ -109,8 +109,9 @@ def test_a_proof_agrees_with_the_arithmetic(proof, kind):
     [
         ("Take 2 tablets every 6 hours.", "Take 12 tablets.", None),
         ("The load weighs 2 tons.", "The load weighs 1,800 kg.", None),
-        ("The price was 1.500,75 euros.", "The price was 1,500.75 euros.", True),
-        ("The tank holds 3 × 10⁵ litres.", "The tank holds 300,000 litres.", True),
+        ("The price was 1.500,75 euros.", "The price was over 1,500 euros.", True),
+        ("The price was 1.500,75 euros.", "The price was 1.5 euros.", False),
+        ("The tank holds 3 × 10⁵ litres.", "The tank holds more than 200,000 litres.", True),
         ("The shop opened on 12.05.2020.", "The shop opened on 12 May 2020.", True),
         ("The shop opened on 03/04/2020.", "The shop opened on 3 April 2020.", None),
         ("The sea warmed by 10 °C.", "The sea warmed by 18 °F.", True),

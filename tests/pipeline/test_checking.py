@@ -35,28 +35,20 @@ def test_markup_and_typography_hide_no_negation(full, source):
 
 
 @pytest.mark.parametrize(
-    ("source", "needed"),
+    "source",
     [
-        ("| Town | Population |\n|---|---|\n| Ashby | 4,200 |\n| Corby | 900 |", "Population"),
-        (
-            "<table><tr><th>Town<th>Population<tr><td>Ashby<td>4,200<tr><td>Corby<td>900</table>",
-            "Population",
-        ),
-        (
-            json.dumps(
-                [{"town": "Ashby", "population": 4200}, {"town": "Corby", "population": 900}]
-            ),
-            "population",
-        ),
+        "| Town | Population |\n|---|---|\n| Ashby | 4,200 |\n| Corby | 900 |",
+        "<table><tr><th>Town<th>Population<tr><td>Ashby<td>4,200<tr><td>Corby<td>900</table>",
+        json.dumps([{"town": "Ashby", "population": 4200}, {"town": "Corby", "population": 900}]),
     ],
 )
-def test_a_cell_keeps_its_header_and_its_row(full, source, needed):
+def test_a_cell_keeps_its_header_and_its_row(full, source):
     result = full.check(
         "The population of Ashby is 4,200. The population of Corby is 4,200.", source
     )
     assert verdicts(result) == [True, False]
     assert any(
-        needed in one.reading and "Ashby" in one.reading for one in result.claims[0].evidence
+        "population" in one.reading and "Ashby" in one.reading for one in result.claims[0].evidence
     )
 
 

@@ -139,7 +139,9 @@ def test_a_fact_shows_its_effect_and_works_as_a_file(page, cli, file, tmp_path):
     page.fill("#facts", "tug\tentails\tboat")
     shows(page, EXAMPLE)
     page.focus("#fact-text")
-    page.keyboard.type("north pier\t\tOld Nan\n")
+    for words, key in (("north pier", "Tab"), ("", "Tab"), ("Old Nan", "Enter")):
+        page.keyboard.type(words)
+        page.keyboard.press(key)
     expect(page.locator("#effect")).to_contain_text(
         "matched claim 3. Before: ✗ Not supported: 2 of 3"
     )

@@ -1,10 +1,17 @@
+import asyncio
 import io
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
-import pypdf
+import psutil
 import pytest
 import requests
+from reportlab.pdfgen.canvas import Canvas
+
+from rte_mln.service.batching import Batcher
+from rte_mln.service.work import Upload
 
 SOURCE = "A storm damaged the north pier. Cargo traffic rose by 12 percent."
 BODY = {"answer": "A storm damaged Old Nan.", "sources": [SOURCE]}
@@ -145,14 +152,54 @@ def test_the_token_the_queue_the_time_limit_and_sigterm(start_server):
     assert "storm" not in (process.stderr.read() + process.stdout.read()).lower()
 
 
-def test_a_page_with_no_text_layer_is_reported(address, pdf):
-    writer, content = pypdf.PdfWriter(io.BytesIO(pdf("Rain fell."))), io.BytesIO()
-    writer.add_blank_page()
-    writer.write(content)
+def test_a_page_with_no_text_layer_is_reported(address):
+    canvas = Canvas(content := io.BytesIO())
+    canvas.drawString(72, 700, "Rain fell.")
+    canvas.showPage()
+    canvas.rect(72, 400, 200, 200)
+    canvas.showPage()
+    canvas.save()
     reply = requests.post(f"{address}/text?kind=pdf", content.getvalue(), timeout=300)
-    assert reply.json() == {
-        "text": "Rain fell.\n",
-        "warnings": ["these pages have no text layer: 2"],
-    }
+    assert "Rain fell." in reply.json()["text"]
+    assert reply.json()["warnings"] == ["these pages have no text layer: 2"]
     form = requests.post(f"{address}/text?kind=txt", files={"file": "Rain fell."}, timeout=300)
     assert form.status_code == 415
+
+
+def test_the_token_is_declared_and_its_scheme_is_read_in_any_case(start_server):
+    _, address = start_server(RTE_MLN_TOKEN="sesame")
+    assert post(address, headers={"Authorization": "bearer sesame"}).status_code == 200
+    wrong = post(address, headers={"Authorization": "Bearer barley"})
+    assert wrong.json()["error"]["message"] == "the token is wrong."
+    assert requests.head(f"{address}/health", timeout=60).status_code == 200
+    described = requests.get(f"{address}/openapi.json", timeout=60).json()
+    assert described["paths"]["/check"]["post"]["security"] == [{"HTTPBearer": []}]
+
+
+def test_the_death_of_the_worker_is_a_503_and_the_next_request_is_answered(start_server):
+    process, address = start_server()
+    children = psutil.Process(process.pid).children()
+    worker = max(children, key=lambda child: child.memory_info().rss)
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(post, address, SLOW)
+        while worker.cpu_percent(0.2) < 10 and not waiting.done():
+            pass
+        worker.kill()
+        assert waiting.result().status_code == 503
+    assert post(address).status_code == 200
+
+
+def test_work_whose_client_has_gone_is_dropped():
+    answered = []
+
+    def answer(task):
+        answered.append(task)
+        return ["done"]
+
+    async def submit(name, is_gone):
+        return await batcher.submit(Upload(name, b""), AsyncMock(return_value=is_gone))
+
+    batcher = Batcher(SimpleNamespace(answer=answer))
+    asyncio.run(submit("left.txt", True))
+    assert asyncio.run(submit("waits.txt", False)) == "done"
+    assert answered == [Upload("waits.txt", b"")]

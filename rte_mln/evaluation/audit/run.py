@@ -110,7 +110,7 @@ def _resumed(
     """The results that still fit the log and the model. The file is cut after them."""
     for row in rows:
         start, line = file.tell(), file.readline()
-        result = {}
+        result: Result = {}
         # A kill may have cut the last line short.
         with suppress(ValueError):
             result = json.loads(line) if line.endswith(b"\n") else {}

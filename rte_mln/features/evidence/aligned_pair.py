@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rte_mln.features.lexicons.facts import Alias
 from rte_mln.features.lexicons.knowledge import Knowledge
 from rte_mln.features.semantics.edits import Edit, find_edits
-from rte_mln.features.semantics.figures.judging import Figures, Judgement
+from rte_mln.features.semantics.figure_judging import Figures, Judgement
 from rte_mln.features.semantics.source_index import Sources
 from rte_mln.features.semantics.word_support import Support
 from rte_mln.text.alignment import ArgumentLink, Link

@@ -1,8 +1,8 @@
 """Evidence from the detector, which scores each word of a claim and the claim itself."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -56,7 +56,8 @@ def _atoms(
     }
 
 
-class Detecting(NamedTuple):
+@dataclass(frozen=True)
+class Detecting:
     """The extractor of all of these predicates. Training gives it a detector of its own."""
 
     detect: Callable[[Sequence[tuple[str, str]], bool], list[Detection]]

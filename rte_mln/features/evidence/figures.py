@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from rte_mln.features.evidence.aligned_pair import AlignedPair, Mention
 from rte_mln.features.evidence.registry import Atoms, evidence
+from rte_mln.features.semantics.figure_judging import CALCULATED, TIMED, Judgement
 from rte_mln.features.semantics.figures.bounds import EXCLUDED, IMPLIED
-from rte_mln.features.semantics.figures.judging import CALCULATED, TIMED, Judgement
 from rte_mln.features.semantics.figures.quantities import Quantity
 
 

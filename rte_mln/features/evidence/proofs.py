@@ -12,10 +12,10 @@ from rte_mln.features.evidence.aligned_pair import AlignedPair, Mention
 from rte_mln.features.evidence.figures import figure_kind, figure_mention
 from rte_mln.features.evidence.registry import Atoms, evidence
 from rte_mln.features.semantics.edits import EQUAL, Edit, describe
+from rte_mln.features.semantics.figure_judging import BOUNDED, CALCULATED, STATED, TIMED, Judgement
 from rte_mln.features.semantics.figures.bounds import EXCLUDED, IMPLIED, OPEN, is_bounded
-from rte_mln.features.semantics.figures.judging import BOUNDED, CALCULATED, STATED, TIMED, Judgement
-from rte_mln.features.semantics.figures.meaning import direction_of
-from rte_mln.features.semantics.figures.measures import PERCENT
+from rte_mln.features.semantics.figures.meaning import Figure, direction_of
+from rte_mln.features.semantics.figures.measures import PERCENT, is_ambiguous
 from rte_mln.features.semantics.figures.quantities import Quantity
 from rte_mln.features.semantics.polarity import DOWN, NEITHER, UP
 from rte_mln.text.passage import Token
@@ -55,7 +55,7 @@ def _new_words(pair: AlignedPair, judged: Judgement) -> list[Token]:
 def _logic_differs(pair: AlignedPair, judged: Judgement) -> bool:
     """Whether a word such as "not", "unless" or "before" stands on one side alone."""
     support = pair.support
-    figures = (
+    figures: tuple[Figure, ...] = (
         *support.quantities,
         *support.periods,
         *support.text_quantities,
@@ -135,6 +135,8 @@ def _only_rewords(judged: Judgement) -> bool:
         return False
     theirs = judged.grounds[0].figure
     assert isinstance(theirs, Quantity)
+    if theirs.unit != ours.unit and any(map(is_ambiguous, (theirs.unit, ours.unit))):
+        return True
     return not theirs.is_comparable(ours) or (theirs.value == ours.value and not ours.bound)
 
 

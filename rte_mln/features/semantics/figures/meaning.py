@@ -72,13 +72,19 @@ def _cuts(figures: Sequence[Figure], tokens: Sequence[Token]) -> list[int]:
     return cuts
 
 
+def _is_subject_of(noun: Token, verb: Token) -> bool:
+    if noun.pos == "PROPN":
+        return verb.pos == "VERB"
+    return noun.pos == "NOUN" and noun.dep != "npadvmod" and verb.tag in ("VBZ", "VBP", "VBD")
+
+
 def _shared(phrase: Sequence[Token], opening: Sequence[Token], figure: Figure) -> list[Token]:
     """A phrase with no subject has the first one's, and one with no verb has its verb too."""
     before = [token for token in phrase if token.index < figure.tokens[0].index]
     if any(token.dep in ("nsubj", "nsubjpass") and token.pos != "PRON" for token in before):
         return []
     # The parser often takes the second subject of "Ines has 3 and Karl has 5" for an object.
-    if any(name.pos == "PROPN" and verb.pos == "VERB" for name, verb in pairwise(before)):
+    if any(_is_subject_of(noun, verb) for noun, verb in pairwise(before)):
         return []
     verb = next((n for n, token in enumerate(opening) if token.pos in ("VERB", "AUX")), None)
     if verb is not None and any(token.pos == "VERB" for token in before):

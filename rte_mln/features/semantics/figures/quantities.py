@@ -364,5 +364,8 @@ def _with_bound(quantity: Quantity, tokens: list[Token]) -> Quantity:
         and before != "exceed"
     ):
         part = "by"
+    # A temperature is "at" a point and "by" a difference, whatever the verb.
+    if before == "by" and quantity.unit.startswith("degree_"):
+        part = "by"
     kind = quantity.bound or (bound and bound.lastgroup) or ""
     return quantity._replace(tokens=tokens[start:end], bound=kind, part=part)
