@@ -1,4 +1,7 @@
-"""A shipped model on the test sets: `python benchmarks/accuracy.py DATA MODEL [SET...]`."""
+"""A shipped model on the test sets: `python benchmarks/accuracy.py DATA MODEL [MOST [SET...]]`.
+
+MOST is how many pairs to draw from each set, or 0 for all.
+"""
 
 import sys
 from collections import defaultdict
@@ -47,8 +50,9 @@ def show_ragtruth(scored: dict, threshold: float) -> None:
 def main() -> None:
     data, model, scores = Path(sys.argv[1]), sys.argv[2], defaultdict(dict)
     predicting, checking = ex.pipeline_of(model), ex.pipeline_of(model, as_check=True)
-    for name in sys.argv[3:] or (*ex.RTE, *ex.LOGIC, "prose", *ex.CLAIMS, *ex.RAGTRUTH):
-        pairs = ex.labelled(data, name)
+    most = int((sys.argv[3:] or [0])[0])
+    for name in sys.argv[4:] or (*ex.RTE, *ex.LOGIC, "prose", *ex.CLAIMS, *ex.RAGTRUTH):
+        pairs = ex.labelled(data, name, most=most)
         found = list(ex.results(checking if name in ex.RAGTRUTH else predicting, pairs))
         for part, chances in ex.chances(model, found).items():
             scores[part][name] = ex.gold(pairs), chances

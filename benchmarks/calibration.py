@@ -1,9 +1,9 @@
 """`calibrate` on 50 dev rows of each claim set: `python benchmarks/calibration.py DATA MODEL`.
 
+A third argument is how many pairs to draw from each test set.
 The shipped models have learned from these rows, so this shows above all that it does no harm.
 """
 
-import random
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -21,11 +21,12 @@ ROWS = 50
 
 def main() -> None:
     data, name, table = Path(sys.argv[1]), sys.argv[2], []
+    most = int((sys.argv[3:] or [0])[0])
     pipeline = ex.pipeline_of(name, as_check=True)
     shipped = rte_mln.Model(replace(rte_mln.load(name)._contents, classifier=pipeline.classifier))
     for claims in ex.CLAIMS:
-        rows = random.Random(0).sample(ex.labelled(data, claims, "dev"), ROWS)
-        adapted, test = rte_mln.calibrate(rows, shipped).model, ex.labelled(data, claims)
+        rows = ex.labelled(data, claims, "dev", ROWS)
+        adapted, test = rte_mln.calibrate(rows, shipped).model, ex.labelled(data, claims, most=most)
         answers = list(filter(None, examples_of(pipeline, test)))
         gold, scores = [bool(own[-1].all_entailed) for own in answers], []
         for model in (shipped, adapted):

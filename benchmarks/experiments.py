@@ -24,8 +24,6 @@ LOGIC = (
     *("temporal_duration", "med", "conjnli", "commitmentbank", "sherliic"),
 )
 RAGTRUTH = ("qa", "summary", "data2txt")
-# So many answers are drawn from each part of RAGTruth. The whole takes a core three hours.
-RAGTRUTH_SAMPLE = 50
 _BATCH = 50
 # A pair's prediction, and the atoms of each of its claims.
 Result = tuple[Prediction, list[Findings]]
@@ -35,12 +33,13 @@ def inputs(data: Path) -> Inputs:
     return Inputs(data / "rte" / "RTE2_dev.xml", data, Path("datasets/mirrors"))
 
 
-def labelled(data: Path, name: str, split: str = "test") -> list[Pair]:
-    if name in RTE:
-        return list(rte_mln.read_pairs(f"{name}-{split}"))
+def labelled(data: Path, name: str, split: str = "test", most: int = 0) -> list[Pair]:
+    """With `most`, a random sample. A smaller one lies within a larger."""
     folder = "claims" if name in CLAIMS else "ragtruth" if name in RAGTRUTH else "logic"
-    pairs = list(rte_mln.read_pairs(data / folder / f"{name}-{split}.jsonl.xz"))
-    return random.Random(0).sample(pairs, RAGTRUTH_SAMPLE) if name in RAGTRUTH else pairs
+    source = f"{name}-{split}" if name in RTE else data / folder / f"{name}-{split}.jsonl.xz"
+    pairs = list(rte_mln.read_pairs(source))
+    random.Random(0).shuffle(pairs)
+    return pairs[: most or None]
 
 
 def pipeline_of(name: str, *, as_check: bool = False) -> Pipeline:

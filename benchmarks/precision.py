@@ -1,6 +1,6 @@
-"""What 8 bits cost against float32: `python benchmarks/precision.py DATA [EVERY]`.
+"""What 8 bits cost against float32: `python benchmarks/precision.py DATA [MOST]`.
 
-It scores `hybrid` on one pair in EVERY of each test set.
+It scores `hybrid` on MOST pairs of each test set, or on all.
 """
 
 import os
@@ -14,9 +14,9 @@ from sklearn.metrics import roc_auc_score
 
 
 def main() -> None:
-    data, every = Path(sys.argv[1]), int((sys.argv[2:] or [1])[0])
+    data, most = Path(sys.argv[1]), int((sys.argv[2:] or [0])[0])
     for names in (ex.RTE, ex.CLAIMS):
-        pairs = [pair for name in names for pair in ex.labelled(data, name)[::every]]
+        pairs = [pair for name in names for pair in ex.labelled(data, name, most=most)]
         gold, scores = ex.gold(pairs), []
         for precision in ("float32", "int8"):
             os.environ["RTE_MLN_PRECISION"] = precision

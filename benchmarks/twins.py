@@ -5,7 +5,7 @@
 
 import sys
 from collections import Counter, defaultdict
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,11 +15,12 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from rte_mln.evaluation.detection import content_words
+from rte_mln.pipeline.stages import Pipeline
 from rte_mln.rebuild.detector_data import examples_in, share_of
 from rte_mln.rebuild.detector_training import StoredDetector, lessons_of
 from rte_mln.rebuild.labelled import Row, read_rows
 
-BLIND_SHARE = 0.5
+BLIND_SHARE = 0.25
 
 
 class Scored(NamedTuple):
@@ -29,8 +30,24 @@ class Scored(NamedTuple):
     faulty: np.ndarray
 
 
+@dataclass(frozen=True)
+class Focused(Pipeline):
+    """It checks only the claims that an edit bears on. No claim's score depends on the others."""
+
+    spans: tuple = ()
+
+    def split(self, pair):
+        split = super().split(pair)
+        kept = [one for one in split.claims if overlaps(one.span, self.spans)]
+        return split._replace(claims=kept)
+
+
+def overlaps(span, spans) -> bool:
+    return any(start < span[1] and span[0] < end for start, end in spans)
+
+
 def touches(claim, spans) -> bool:
-    return any(start < claim.end and claim.start < end for start, end in spans)
+    return overlaps((claim.start, claim.end), spans)
 
 
 def share(flags) -> str:
@@ -72,6 +89,8 @@ def show_reading(rows: list[Row], found: list[ex.Result]) -> None:
             for span in row.filler:
                 is_rejected = any(not one.entails and touches(one, [span]) for one in claims)
                 flags["filler rejected"].append(is_rejected)
+        if row.is_mended:
+            flags["errors that an edited source made right, accepted"].append(prediction.entails)
         if errors:
             flags["errors outside every claim"].append(not any(touches(c, errors) for c in claims))
         for claim, own in zip(claims, atoms, strict=True):
@@ -89,11 +108,16 @@ def show_reading(rows: list[Row], found: list[ex.Result]) -> None:
         print(f"{name}: {share(own)}")
 
 
+def result_of(pipeline: Pipeline, row: Row) -> ex.Result:
+    pipeline = replace(pipeline, checks_citations=row.kind in ("faithful", "citation"))
+    if row.edited:
+        pipeline = Focused(**vars(pipeline), spans=(*row.unsupported, *row.mended))
+    return pipeline.run([row.pair])[0]
+
+
 def score_model(name: str, rows: list[Row]) -> None:
     pipeline = ex.pipeline_of(name, as_check=True)
-    citing, found = replace(pipeline, checks_citations=True), []
-    for row in rows:
-        found += (citing if row.kind in ("faithful", "citation") else pipeline).run([row.pair])
+    found = [result_of(pipeline, row) for row in rows]
     show_reading(rows, found)
     scored = [
         Scored(
@@ -125,8 +149,7 @@ def score_blind(data: Path, rows: list[Row]) -> None:
     for row in rows:
         claims = list(pipeline.retrieve("P", row.pair, pipeline.split(row.pair).claims))
         found = detect([("", one.setting.topic + one.claim.reading.text) for one in claims])
-        spans = (one.claim.span for one in claims)
-        faulty = [any(a < end and start < b for a, b in row.unsupported) for start, end in spans]
+        faulty = [overlaps(one.claim.span, row.unsupported) for one in claims]
         scored.append(Scored(row, expit([one.odds for one in found]), np.array(faulty, bool)))
     show_at_equal_passes("no source", scored, 0.75)
 

@@ -47,7 +47,8 @@ def read_records(
             # A line in the wrong encoding, or that looks like an array, must not end a stream.
             return json_records(read_lines(path, encoding, "surrogateescape"), path, on_error)
         case "jsonl" | "json":
-            return json_file_records(read_lines(path, encoding), path, on_error)
+            errors = "strict" if on_error is stop else "surrogateescape"
+            return json_file_records(read_lines(path, encoding, errors), path, on_error)
         case "parquet":
             return _parquet_records(path)
         case "xlsx":

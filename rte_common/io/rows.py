@@ -44,6 +44,7 @@ def split_rows(numbered: Lines, separator: str, source: Source, on_error: OnErro
                         f"broken quoting ({error}). Close the quote, and double any inside it."
                     )
                     on_error(BadInputError(problem, source, number))
+                    unread.extendleft(reversed(further))
                     continue
                 quoted = []
             if may_be_bare and _is_bare(quoted, [entry, *further], width, source):

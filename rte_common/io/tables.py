@@ -83,7 +83,8 @@ def json_file_records(lines: Iterator[str], source: Source, on_error: OnError) -
     for blank, line in enumerate(lines):
         if line.strip():
             whole = chain(["\n"] * blank, [line], lines)
-            if line.lstrip().startswith("[") or line.strip() == "{":
+            # A log's stray line, such as "[INFO] start", opens no array.
+            if re.match(r"\s*\[(?![A-Z]|\d+[-:])", line) or line.strip() == "{":
                 yield from _array_records("".join(whole), source, on_error)
             else:
                 yield from json_records(whole, source, on_error)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mln_models import word_list
 from rte_mln.documents.sources import Citable
+from rte_mln.text.cleaning import common_words
 from rte_mln.text.mapped import Mapped
 from rte_mln.text.sentences import Span
 
@@ -22,6 +23,8 @@ _ANY_SOURCE = (
     r"(?:the|this|these|both|your) (?:(?:given|provided|above|three|two|news|source) )*"
     rf"(?:{'|'.join(sorted(word_list('source_nouns')))})(?: (?:provided|given|above))?\b(?! of)"
 )
+_POINTING = r"(?:(?:as )?(?:\w+ )?(?:in|from|by|per)|see(?: also)?|cf\.?|according to|based on)"
+_FILE = r"[\w/-]+\.(?:pdf|docx?|txt|md|html?|csv|json)\b"
 _WIDEST_RANGE = 20
 _LEAST_NAME = 4
 
@@ -47,7 +50,8 @@ class CitationReader:
     def __init__(self, names: Sequence[str] = ()) -> None:
         self._spellings = _spellings(names)
         longest_first = sorted(self._spellings, key=len, reverse=True)
-        name = "|".join(map(re.escape, longest_first)) or "(?!)"
+        # Where the sources have names, another file's name is a citation to no source.
+        name = "|".join([*map(re.escape, longest_first), _FILE]) if longest_first else "(?!)"
         self._targets = re.compile(
             rf"(?<!\w)(?P<name>{name})(?!\w)|(?:pp?\.|pages?) ?[\d–-]+|(?<=†)[^】]*|(?<=\d):(?=\d)"
             r"|(?P<first>\d+)(?:\s*[–-]\s*(?P<last>\d+))?",
@@ -57,14 +61,18 @@ class CitationReader:
         listed = rf"(?:{_NOUN})?{named}(?:{_BETWEEN}{named})*{_PAGE}"
         marks = [
             rf"\s*\[(?:\^?{_NUMBERS}{_PAGE}|{listed})\]",
-            rf"\s*\((?:[a-z ]{{0,25}} )?{listed}\)",
-            r"\s*【[^】]*】",
+            rf"\s*\((?:{_POINTING} )?{listed}\)",
+            r"\s*【\d[^】]*】",
             # Not the power of a unit or a number: m², 10³.
-            rf"(?:(?<=[a-z]{{3}})|(?<=[a-z%)][.,]))[{_RAISED}]+(?:,[{_RAISED}]+)*",
+            rf"(?:(?<=[a-z]{{3}})|(?<=[a-z\d%)][.,]))[{_RAISED}]+(?:,[{_RAISED}]+)*",
         ]
         self._mark = re.compile("|".join(marks), re.IGNORECASE)
+        # With a source named user.json, "$5 per user" cites nothing.
+        nouns = "|".join(re.escape(one) for one in longest_first if one in common_words()) or "(?!)"
+        no_noun = rf"(?! (?:{nouns})(?!\.?\w))"
         frames = [
-            rf"(?:,? )?\b(?:based (?:solely )?on|according to|(?:as )?per|as \w+ed in) "
+            r"(?:,? )?\b(?:according to|as \w+ed in|"
+            rf"(?:based (?:solely )?on|(?:as )?per){no_noun}) "
             rf"(?:{listed}|{_ANY_SOURCE})(?:,|(?=[.:;]|$))",
             rf"^(?:\w+, )?(?:in|from) {listed},",
             rf"^(?:\w+, )?{listed} {_SAYS} ",
@@ -85,7 +93,7 @@ class CitationReader:
                 written if is_mark and len(targets) == 1 else written[slice(*one.span())]
             ).span()
             if place and one["name"]:
-                yield Cited(place, self._spellings[one["name"].lower()])
+                yield Cited(place, self._spellings.get(one["name"].lower(), one["name"]))
             elif place:
                 first = int(one["first"])
                 last = min(max(int(one["last"] or 0), first), first + _WIDEST_RANGE)
@@ -108,9 +116,9 @@ class CitationReader:
 
 def _is_a_value(mark: re.Match[str]) -> bool:
     """In "rose by [40] percent" the sentence needs the number. In "x[0]" it is an index."""
-    if not re.fullmatch(r"\s*\[\d+\]", mark[0]):
-        return False
     before = mark.string[: mark.start()].split()[-1:] or [""]
+    if not re.fullmatch(r"\s*\[\d+\]", mark[0]):
+        return before[0] in ("range", "interval") and bool(re.fullmatch(r" \[\d+, ?\d+\]", mark[0]))
     is_needed = before[0].lower() in word_list("stop_words") - {"it", "this", "that", "not"}
     goes_on = bool(re.match(r" ?[\w%]", mark.string[mark.end() :]))
     return mark[0] == "[0]" or (is_needed and goes_on)

@@ -18,6 +18,13 @@ from rte_mln.text.sentences import Span
 _REASONING = re.compile(
     r"<(think|thinking|reasoning|scratchpad)>(?:(?!<\1>).)*?</\1>", re.IGNORECASE | re.DOTALL
 )
+# Prose in a fence is still prose, and <s> round a whole answer is a model's own token.
+_WRAPPED = re.compile(
+    r"\A\s*<s>(?P<tagged>(?:(?!</?s>).)*+)(?:</s>)?\s*\Z"
+    r"|^```(?P<format>\w*)[^\S\n]*\n(?P<fenced>.*?)^```[^\S\n]*$",
+    re.MULTILINE | re.DOTALL,
+)
+_PROSE = re.compile(r"\s*[A-Z][^=;{}<>]*\w[.!]\s*")
 _FOOTNOTE = re.compile(r"\[\^?\w+\]:? ")
 _REFERENCES = re.compile(r"(?:sources?|references?|citations?)(?: used)?:?", re.IGNORECASE)
 _STRAY_MARKS = re.compile(r"\*{2,}|(?<!\w)__|__(?!\w)")
@@ -53,6 +60,7 @@ class _Splitter:
         self._handed_down: dict[Unit, tuple[Said, list[Cited]]] = {}
         self._opening: tuple[int, Mapped] | None = None
         self._lists_references = False
+        self._block = -1
 
     def read(self) -> None:
         for unit, following in pairwise([*self._units, None]):
@@ -64,12 +72,16 @@ class _Splitter:
         note = _FOOTNOTE.match(own.text)
         is_listed = self._lists_references and bool(note or unit.kind == "item")
         self._lists_references = is_listed or bool(_REFERENCES.fullmatch(own.text))
-        own, cited = self._citations.take_from(own[note.end() :] if note else own)
+        follows_a_sentence, self._block = unit.block == self._block, unit.block
+        is_late = follows_a_sentence and own.text.startswith(("(", "["))
+        own, cited = self._citations.take_from(own[note.end() :] if note and not is_late else own)
         if not any(map(str.isalnum, own.text)):
-            if cited and self.claims:
-                last = self.claims[-1]
-                self.claims[-1] = last._replace(citations=(*last.citations, *cited))
+            self._cite_in_last_claim(cited)
             return
+        if is_late:
+            late = [one for one in cited if one.span < (own.span() or unit.span)]
+            self._cite_in_last_claim(late)
+            cited = cited[len(late) :]
         if unit.kind == "field":
             self._add(unit, self._own_words(unit), Said(own, None, True), cited)
             return
@@ -90,6 +102,12 @@ class _Splitter:
             self._add_replies(unit, said.words, cited)
         elif not (unit in self._lead_ins and is_unfinished(said)):
             self._add(unit, unit.span, said, cited)
+
+    def _cite_in_last_claim(self, cited: list[Cited]) -> None:
+        """A mark may stand after its sentence's stop."""
+        if self.claims:
+            last = self.claims[-1]
+            self.claims[-1] = last._replace(citations=(*last.citations, *cited))
 
     def _own_words(self, unit: Unit) -> Span:
         """A cell's are its value. The first of a row has the row's name too."""
@@ -156,9 +174,18 @@ def _gaps(answer: str, claims: list[Claim], units: list[Unit]) -> Iterator[Span]
             yield from (line.span() for line in lines)
 
 
+def _wrappers(answer: str) -> Iterator[tuple[int, int, str]]:
+    for found in _WRAPPED.finditer(answer):
+        is_prose = found["format"] in ("", "text") and _PROSE.fullmatch(found["fenced"])
+        if is_prose or found["format"] in (None, "markdown", "md"):
+            start, end = found.span("tagged" if found["format"] is None else "fenced")
+            yield from [(found.start(), start, ""), (end, found.end(), "")]
+
+
 def split_claims(answer: str, question: str, lexicon: Lexicon, names: Sequence[str] = ()) -> Split:
     """`names` are those of the sources."""
     visible = Mapped.verbatim(answer).sub(_REASONING, "\n\n")
+    visible = visible.replaced(_wrappers(visible.text))
     units, warnings = read_text(visible, is_source=False)
     splitter = _Splitter(units, question, names)
     splitter.read()

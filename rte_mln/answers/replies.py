@@ -10,6 +10,7 @@ from rte_mln.text.passage import Token
 from rte_mln.text.sentences import split_sentences
 
 _YES_OR_NO = re.compile(
+    r"(?:(?:short )?answer: |the (?:short )?answer is:? )?"
     r"(?P<word>(?P<yes>yes|correct|true)|no|false)\b(?:\W*$|(?:[,;:.!]| ?[—–]| -) *(?P<rest>.+))",
     re.IGNORECASE,
 )
@@ -17,7 +18,11 @@ _TRUE_OR_FALSE = re.compile(
     r"^(?:true or false\W+|is it true that )|\W+(?:true or false|right|correct)$", re.IGNORECASE
 )
 # "Yes" to a request promises an answer, and states nothing.
-_REQUEST = re.compile(r"(?:can|could|would|will) you\b", re.IGNORECASE)
+_REQUEST = re.compile(
+    r"(?:can|could|would|will) you (?:\w+ )?"
+    r"(?:(?:tell|give|show|help) (?:me|us)|explain|list|describe|summari[sz]e|clarify|help)\b",
+    re.IGNORECASE,
+)
 _FIRST_PERSON = re.compile(r"\b(?:I am|I was|I|me|my)\b")
 _TO_THE_READER = {"I am": "you are", "I was": "you were", "I": "you", "me": "you", "my": "your"}
 _OWN_CASE = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b")
@@ -75,8 +80,10 @@ def _affirmed(question: str, negation: str) -> str:
             if not _is_plain(asked[0]):
                 return f"{clause}? {'No' if negation else 'Yes'}"
             return ", ".join([*clauses[:number], _in_order(asked[:-1], negation)])
-    if _REQUEST.search(question) or re.search(r"(?i)\b(?:wh\w+|how|any)\b", question):
+    if _REQUEST.search(question) or re.search(r"(?i)\b(?:wh\w+|how)\b", question):
         return ""
+    if re.search(r"(?i)\bany\b", question):
+        return f"{question}? {'No' if negation else 'Yes'}"
     return f"it is not true that {question}" if negation else question
 
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Iterable, Iterator
 from itertools import tee
 from pathlib import Path
 from typing import Annotated
@@ -44,6 +45,8 @@ def query(
         _log.warning("warning: TEXT is taken as the text itself. For a file, add --text-file.")
     model = chosen.load()
     prediction = model.predict(pair.text, pair.hypothesis, threshold=threshold)
+    for warning in prediction.warnings:
+        _log.warning("warning: %s", warning)
     if model.aligned_only and not prediction.aligned:
         _log.warning("%s learned from aligned pairs, and this one is not. Try backoff.", model.name)
     if html:
@@ -93,6 +96,18 @@ def train(
         trained.save(output)
         summary["output"] = str(output)
     report(summary | scores, as_json, views.show_training)
+
+
+def _with_warnings_logged(
+    predictions: Iterable["rte_mln.Prediction"],
+) -> Iterator["rte_mln.Prediction"]:
+    """A table has no column for them. One that the next pair shares is given once."""
+    last: tuple[str, ...] = ()
+    for prediction in predictions:
+        for warning in prediction.warnings if prediction.warnings != last else ():
+            _log.warning("warning: pair %s: %s", prediction.id, warning)
+        last = prediction.warnings
+        yield prediction
 
 
 @app.command()
@@ -147,7 +162,7 @@ def predict(
         scheduler=scheduler,
     )
     if output:
-        counted = progress(predictions, unit=" pairs")
+        counted = progress(_with_warnings_logged(predictions), unit=" pairs")
         write_answers(output, zip(rows, counted, strict=True))
     else:
         for prediction in predictions:

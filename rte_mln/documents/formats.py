@@ -13,9 +13,9 @@ from rte_mln.documents.tables import table_blocks
 from rte_mln.text.mapped import Mapped
 
 _HTML = re.compile(
-    r"[\s\ufeff]*<(?:(?:!doctype|\?xml|html|head|body|meta|main|article|section|div)\b"
+    r"(?:[\s\ufeff]|<!--.*?-->)*+<(?:(?:!doctype|\?xml|html|head|body|meta|main|article|section)\b"
     # Markdown too may open with one of these, but then it seldom ends with a tag.
-    r"|(?:h[1-6]|p|table|ul|ol)\b.*>\s*$)",
+    r"|(?:h[1-6]|p|div|table|ul|ol)\b.*>\s*$)",
     re.IGNORECASE | re.DOTALL,
 )
 _Reader = Callable[[Mapped], Iterable[Part | Mapped]]

@@ -33,11 +33,14 @@ _LEVELS = {"title": 1} | {f"h{level}": level for level in range(1, 7)}
 _LISTS = ("ul", "ol", "dl", "menu")
 _HIDING = r"display\s*:\s*none|visibility\s*:\s*hidden"
 _STYLE_RULE = re.compile(r"@[^{};]*+\{(?:[^{}]++|\{[^{}]*+\})*+\}|([^{}]*+)\{([^{}]*+)\}")
+_ANY_RULE = re.compile(r"(?<![^{}])([^{}]*+)\{([^{}]*+)\}")
+_SHOWING = re.compile(r"display\s*:\s*+(?!none)|visibility\s*:\s*visible")
 _SIMPLE_SELECTOR = re.compile(r"[.#][\w-]+")
 _SWALLOWING = re.compile(r"<!--|<(script|style|template)\b", re.IGNORECASE)
-_CDATA_MARK = re.compile(r"<!\[CDATA\[|\]\]>")
+_XML_MARKS = re.compile(r"<!\[CDATA\[|\]\]>|<\?xml[^<>]*>")
 _WRITTEN = re.compile(r"&#?\w+;?|\r\n?|</?[a-zA-Z][^<>]*>|[^&\r<]+|.", re.DOTALL)
 _LINE_BREAK, _RAISABLE = re.compile(r"[\r\n]"), re.compile(r"[\d+−-]+")
+_XML = re.compile(r"[\s\ufeff]*<\?xml(?!.*<html)", re.IGNORECASE | re.DOTALL)
 _WIDEST_SPAN = 50
 # A browser keeps tags open where an author forgot to close them, so trees run deeper than lists.
 _DEEPEST_TREE = 3 * DEEPEST
@@ -52,19 +55,24 @@ def _children(node: Any, *names: str) -> list[Any]:
     return [child for child in node.children if child.name in names]
 
 
+def _has_words(node: Any) -> bool:
+    return any(child.name == "#text" and child.data.strip() for child in node.children or [])
+
+
 def _is_stressed(cell: Any) -> bool:
     bold = "".join(one.to_text() for one in cell.query("b, strong"))
     return bool(cell.name == "th" or (bold and bold == cell.to_text()))
 
 
 class _Reader:
-    def __init__(self, markup: Mapped, hidden: frozenset[str]) -> None:
+    def __init__(self, markup: Mapped, hidden: frozenset[str], is_xml: bool = False) -> None:
         self.parts: list[Part] = []
         self._markup, self._hidden = markup, hidden
         self._words: list[Mapped | str] = []
         self._kind: Literal["heading", "paragraph", "item"] = "paragraph"
         self._depth, self._number, self._cursor = 0, "", 0
         self._is_preformatted = False
+        self._is_xml = is_xml
 
     def _text(self, node: Any) -> Mapped:
         """The parser gives where a text begins, and its characters once they are decoded."""
@@ -117,10 +125,21 @@ class _Reader:
             self._table(node, nesting)
         elif node.name in BLOCK_TAGS:
             self._block(node, nesting)
+        elif self._is_xml and node.parent and not _has_words(node.parent):
+            self._element(node, nesting)
         elif node.name in _EMBEDDED:
             self.parts.append(Unread(f"what an <{node.name}> shows is not in this page."))
         else:
             self._inline(node, nesting)
+
+    def _element(self, node: Any, nesting: int) -> None:
+        """In XML an element's name says what its text is."""
+        self.end_block()
+        if _has_words(node):
+            self._words.append(f"{node.name}: ")
+        for child in node.children or []:
+            self.walk(child, nesting + 1)
+        self.end_block()
 
     def _inline(self, node: Any, nesting: int) -> None:
         first, attributes = len(self._words), getattr(node, "attrs", None) or {}
@@ -141,7 +160,15 @@ class _Reader:
             children = node.query("option[selected]") or node.query("option")[:1]
             children = [text for option in children for text in option.children]
         for child in children:
+            if (
+                node.name == "mfrac"
+                and child.name != "#text"
+                and join(*self._words[first:]).strip()
+            ):
+                self._words.append("/")
             self.walk(child, nesting + 1)
+        if node.name in ("text", "button"):
+            self._words.append(" ")
         if node.name == "sup":
             self._words[first:] = [
                 join(*self._words[first:]).sub(_RAISABLE, lambda m: raised(m[0]))
@@ -232,10 +259,13 @@ def _grid(rows: list[list[Any]], texts: list[list[Mapped]]) -> list[list[Mapped]
 
 def _hidden_names(document: Any) -> Iterator[str]:
     """The classes and ids that the page's own style sheets hide on every screen."""
-    for sheet in document.query("style"):
-        for selectors, body in _STYLE_RULE.findall(sheet.to_text()):
-            if re.search(_HIDING, body):
-                yield from filter(_SIMPLE_SELECTOR.fullmatch, map(str.strip, selectors.split(",")))
+    sheets = "\n".join(sheet.to_text() for sheet in document.query("style"))
+    showing = (names for names, body in _ANY_RULE.findall(sheets) if _SHOWING.search(body))
+    shown = set(_SIMPLE_SELECTOR.findall(" ".join(showing)))
+    for selectors, body in _STYLE_RULE.findall(sheets):
+        if re.search(_HIDING, body):
+            names = set(map(str.strip, selectors.split(","))) - shown
+            yield from filter(_SIMPLE_SELECTOR.fullmatch, names)
 
 
 def _never_closed(markup: str) -> Iterator[Unread]:
@@ -251,11 +281,12 @@ def _never_closed(markup: str) -> Iterator[Unread]:
 def html_parts(markup: Mapped) -> list[Part]:
     from justhtml import JustHTML
 
-    markup = markup.sub(_CDATA_MARK, "")
+    is_xml = bool(_XML.match(markup.text))
+    markup = markup.sub(_XML_MARKS, "")
     document = JustHTML(
         markup.text, sanitize=False, track_node_locations=True, scripting_enabled=False
     )
-    reader = _Reader(markup, frozenset(_hidden_names(document)))
+    reader = _Reader(markup, frozenset(_hidden_names(document)), is_xml)
     reader.walk(document.root)
     reader.end_block()
     return [*reader.parts, *_never_closed(markup.text)]

@@ -96,7 +96,7 @@ class _Reader:
         for line in map(str.strip, token.content.split("\n")):
             found = self._parsed.find(line, self._cursor, end)
             if found < 0:
-                parts += [Mapped.standing_for(line, (self._cursor, end)), "\n"]
+                parts += [Mapped.standing_for(line, self._source.span(self._cursor, end)), "\n"]
             else:
                 self._cursor = found + len(line)
                 parts += [self._source[found : self._cursor], "\n"]
@@ -123,7 +123,7 @@ class _Reader:
             elif token.type == "tr_close":
                 rows[-1] += self._surplus(row)
             elif token.type == "table_close":
-                yield Table(rows, None if len(rows[0]) > 2 else int(any(rows[0])))
+                yield Table(rows, _header_rows(rows[0]))
                 rows = []
             elif token.type == "html_block":
                 yield from html_parts(self._find(token))
@@ -134,6 +134,13 @@ class _Reader:
             elif token.type == "inline":
                 yield from _blocks(self._find(token), opener, depth, number)
                 number = ""
+
+
+def _header_rows(first: list[Mapped]) -> int | None:
+    """Markdown must have a header row. With gaps or repeats, that may be a title, or one of two."""
+    if len(first) <= 2:
+        return int(any(first))
+    return 1 if len({cell.text for cell in first if cell}) == len(first) else None
 
 
 def _blocks(text: Mapped, opener: "Token", depth: int, number: str) -> Iterator[Block]:

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO, NamedTuple
 
 from rte_mln.documents.laid_out import PAGE
@@ -135,6 +135,14 @@ def _read_pages(file: BinaryIO, path: Source) -> list[_Page]:
     return pages
 
 
+def _without_number(line: list[Word], number: int) -> str:
+    """A heading such as "Room 2" may have its page's number by chance."""
+    text = text_of(line)
+    masked = re.sub(rf"\b{number}\b", "#", text, count=1)
+    is_heading = line[0].is_bold or len(text.split()) == 2
+    return text if is_heading and not _PAGE_NUMBER.fullmatch(masked) else masked
+
+
 def _remove_running_lines(pages: list[_Page]) -> list[str]:
     """Take out what stands in the margin of most pages, and give it once. Page numbers go."""
     margins = []
@@ -147,9 +155,7 @@ def _remove_running_lines(pages: list[_Page]) -> list[str]:
                 is_outer = all(abs(one[0].top / page.height - 0.5) > 0.5 - _MARGIN for one in rim)
                 is_apart = not rest or abs(rest[0][0].top - rim[-1][0].top) > 1.8 * rest[0][0].size
                 if is_outer and is_apart:
-                    outer |= {
-                        re.sub(rf"\b{number}\b", "#", text_of(one), count=1): one for one in rim
-                    }
+                    outer |= {_without_number(one, number): one for one in rim}
         margins.append(outer)
     counts = Counter(text for outer in margins for text in outer)
     running = [text for text, count in counts.items() if count >= max(2, len(pages) / 3)]
@@ -168,10 +174,20 @@ def _on_new_page(part: Part, breaks: str) -> Part:
     return part._replace(text=join(breaks, part.text)) if isinstance(part, Block) else part
 
 
+def _texts(row: Sequence[Mapped]) -> list[str]:
+    return [cell.text.strip() for cell in row]
+
+
+def _has_figures(row: Sequence[Mapped]) -> bool:
+    return any(re.match(r"\W?\d", text) for text in _texts(row)[1:])
+
+
 def _joined(last: Part, first: Part) -> Part | None:
     """A paragraph or a table that goes on over the end of a page."""
     if isinstance(last, Table) and isinstance(first, Table):
-        is_same = len(last.rows[-1]) == len(first.rows[0])
+        repeats_header = _texts(last.rows[0]) == _texts(first.rows[0])
+        is_new_header = _has_figures(last.rows[-1]) and not _has_figures(first.rows[0])
+        is_same = len(last.rows[-1]) == len(first.rows[0]) and (repeats_header or not is_new_header)
         return Table([*last.rows, *first.rows]) if is_same else None
     if isinstance(last, Block) and isinstance(first, Block) and runs_on(last, first):
         return last._replace(text=join(last.text, " ", first.text))

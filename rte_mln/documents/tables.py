@@ -19,6 +19,7 @@ from rte_mln.text.cleaning import clean
 from rte_mln.text.mapped import Mapped, join
 
 _FIGURE = re.compile(r"\W{0,2}\d")
+_BARE = re.compile(r"\W?[\d.,]+")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _MOST_HEADER_ROWS = 3
 _Row = list[Mapped]
@@ -38,6 +39,10 @@ def _is_datum(cell: Mapped) -> bool:
     return bool(_FIGURE.match(cell.text)) and not _YEAR.fullmatch(cell.text)
 
 
+def _are_years(cells: _Row) -> bool:
+    return all(_YEAR.fullmatch(cell.text) for cell in cells if cell)
+
+
 def is_form(rows: Sequence[Sequence[Mapped]]) -> bool:
     """Whether each row is a key and its value, with no header over them."""
     if len(rows[0]) != 2 or not rows[0][0]:
@@ -53,6 +58,8 @@ def is_form(rows: Sequence[Sequence[Mapped]]) -> bool:
 
 def _header_rows(rows: list[_Row]) -> int:
     if len(rows) < 2 or len(rows[0]) < 2 or is_form(rows) or _is_datum(rows[0][0]):
+        return 0
+    if rows[0][0] and all(_is_datum(one) and _BARE.fullmatch(one.text) for one in rows[0][1:]):
         return 0
     count = 1
     while count < min(_MOST_HEADER_ROWS, len(rows) - 1):
@@ -131,13 +138,15 @@ def _fields(
         truths = truths_of(values)
         is_name = first <= number < end
         columns.append(values if is_name else [as_truth(value, truths) for value in values])
-        # A header with nothing under it, or with nothing beside that, is in no cell.
-        if name and not any(
-            cell for row in body for cell in (row[end:] if is_name else [row[number]])
-        ):
+        # A header with no value under it is in no cell.
+        under = (cell for row in body for cell in row[end:]) if is_name else values
+        if name and not any(under):
             yield Block("paragraph", name)
     kind = "" if scale_in(names[first].text) else names[first].text
-    scales = [scale_in(name.text) or scale for name in names]
+    scales = [
+        scale_in(name.text) or (None if _are_years(column) else scale)
+        for name, column in zip(names, columns, strict=True)
+    ]
     group = caption
     for written, *values in zip(body, *columns, strict=True):
         span = join(*written).span()

@@ -22,7 +22,8 @@ _POWERS = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _SHORT_POWERS = {"000": 3, "k": 3, "m": 6, "mn": 6, "bn": 9}
 _SCALE = re.compile(
     r"(?:\bin|[$£€(]) ?(?:[$£€] ?|[A-Z]{3} )?(?P<word>thousand|million|billion|trillion)s?\b"
-    r"|[$£€(] ?'?(?P<short>000|k|mn?|bn)s?\b(?<!\(m)(?<!\(k)",
+    r"(?! of (?!(?:\w+ )?(?:dollars|pounds|euros|units|tonnes|tons|people)))"
+    r"|[$£€(] ?'?(?P<short>000|k|mn?|bn)(?:(?<=0)s)?\b(?<!\(m)(?<!\(k)",
     re.IGNORECASE,
 )
 _CURRENCY = re.compile(r"[$£€]|dollars|pounds|euros", re.IGNORECASE)

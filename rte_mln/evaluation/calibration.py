@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from decimal import ROUND_FLOOR, Context
 from functools import partial
 from typing import Any
 
@@ -50,7 +51,9 @@ def _is_better(faithful: Bools, new: Floats, old: Floats) -> bool:
 
 def threshold_for(faithful_chances: Floats, false_alarms: float) -> float:
     """That below which a new faithful answer falls at this rate, as far as these can tell."""
-    return float(f"{np.quantile(faithful_chances, false_alarms, method='weibull'):.4g}")
+    exact = np.quantile(faithful_chances, false_alarms, method="weibull")
+    # Rounded up, it could reach 1 and reject everything.
+    return float(Context(prec=4, rounding=ROUND_FLOOR).create_decimal(repr(float(exact))))
 
 
 def _scores(faithful: Bools, chances: Floats, thresholds: Floats | float) -> dict[str, float]:

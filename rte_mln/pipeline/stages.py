@@ -24,6 +24,7 @@ from rte_mln.pipeline.aliases import with_aliases
 from rte_mln.pipeline.citing import check_citations
 from rte_mln.pipeline.verdicts import Checked, prediction_of, wrong_citations
 from rte_mln.prediction import Decision, Prediction
+from rte_mln.readers.logs import NOTHING
 from rte_mln.text.alignment import align
 from rte_mln.text.annotation import annotate
 from rte_mln.text.passage import Passage
@@ -140,7 +141,8 @@ class Pipeline:
             return split
         # A text entails itself, and a pair's lone hypothesis is seldom meant as filler.
         is_meant = not (self.always_split or pair.question or is_surely_filler(pair.hypothesis))
-        return unsplit(pair.hypothesis) if is_meant or pair.text == pair.hypothesis else split
+        is_echo = pair.text == pair.hypothesis and pair.text != NOTHING
+        return unsplit(pair.hypothesis) if is_meant or is_echo else split
 
     def sources_of(self, pair: Pair) -> Sources:
         return _recent_sources(documents_of(pair), self.knowledge.lexicon)

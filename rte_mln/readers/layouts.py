@@ -72,7 +72,7 @@ class Layout:
         question = asked.strip() if isinstance(asked, str) and "question" not in sides else ""
         try:
             if not sides:
-                logged = self._log.read(record.fields).pair()
+                logged = self._log.read(record.fields).pair(needs_source=False)
                 return replace(logged, label=label, id=identifier, row=row)
             text, hypothesis = map(record.text, sides)
             return Pair(document or text, hypothesis, label, identifier, row=row, question=question)
@@ -81,4 +81,7 @@ class Layout:
 
     def _column(self, part: str, record: Record) -> str:
         usual = next((name for name in _USUAL_NAMES[part] if name in record.fields), None)
+        # In the output of `audit` that is the model's own verdict.
+        if usual == "label" and record.fields.keys() >= {"fingerprint", "outcome"}:
+            usual = None
         return self._named.get(part, usual) or "\0"

@@ -2,20 +2,24 @@
 
 import ast
 import json
+import logging
 import math
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from rte_common.io.tables import Layouts, Record, column_key, from_text_cell
 from rte_mln.errors import BadInputError
 from rte_mln.pairs import Pair, named_sources, with_sources
 
+_log = logging.getLogger(__name__)
 Answer: TypeAlias = Sequence[Any] | Mapping[str, Any] | Pair
-# The columns of each part, the likeliest first: ours, RAGAS's, DeepEval's, Azure's and promptfoo's.
-ANSWERS = ("answer", "response", "actual_output", "output")
-SOURCES = ("sources", "retrieved_contexts", "contexts", "retrieval_context", "context")
+# The columns of each part. Where a row has two, the later is often the expected answer, or the
+# names of the sources.
+ANSWERS = ("actual_output", "response", "answer", "output")
+SOURCES = ("retrieved_contexts", "contexts", "retrieval_context", "sources", "context")
 QUESTIONS = ("question", "user_input", "input", "query")
 _TEXT_KEYS = ("text", "page_content", "content", "context", "chunk", "passage")
 _NAME_KEYS = ("name", "title", "source", "file_name", "id")
@@ -31,10 +35,14 @@ class Logged(NamedTuple):
     sources: list[tuple[str, str]]
     question: str
 
-    def pair(self) -> Pair:
-        """An empty source keeps its place, so that `[2]` is still the second."""
+    def require_source(self) -> None:
         if self.answer.strip() and not any(text.strip() for _, text in self.sources):
             raise BadInputError("this answer has no source to check it against.")
+
+    def pair(self, *, needs_source: bool = True) -> Pair:
+        """An empty source keeps its place, so that `[2]` is still the second."""
+        if needs_source:
+            self.require_source()
         sources = [(name, text if text.strip() else NOTHING) for name, text in self.sources]
         answer = self.answer if self.answer.strip() else NOTHING
         return with_sources(sources or [("source 1", NOTHING)], answer, self.question.strip())
@@ -43,22 +51,31 @@ class Logged(NamedTuple):
 def _as_written(cell: str) -> Any:
     """The list or object that a cell spells in JSON or in Python's notation, or else the cell."""
     bare = cell.strip()
-    if not (bare.startswith(("[", "{")) and bare.endswith(("]", "}"))):
+    if not bare.startswith(("[", "{")):
         return cell
     with suppress(ValueError, RecursionError):
         return json.loads(bare)
     # NumPy prints a list with no commas, and Python would read its strings as one.
     strings = _PYTHON_STRING.findall(bare)
-    is_flat = strings and not _PYTHON_STRING.sub("", bare).strip("[], \n\r")
+    is_flat = strings and bare.endswith("]") and not _PYTHON_STRING.sub("", bare).strip("[], \n\r")
     with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         return list(map(ast.literal_eval, strings)) if is_flat else ast.literal_eval(bare)
-    if re.match(r"""\[\s*['"]""", bare):
+    if re.match(r"""\[\s*(?:['"]|\w+\(\w+=)""", bare):
         raise BadInputError("the sources open like a list, and are none. Write them as JSON.")
     return cell
 
 
 def _is_missing(value: Any) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def _is_empty(value: Any) -> bool:
+    return _is_missing(value) or str(value) in ("", "[]")
+
+
+@cache
+def _warn_of_choice(chosen: str, other: str) -> None:
+    _log.warning("warning: the answer is taken from the column %s, and not %s.", chosen, other)
 
 
 def _source(number: int, entry: Any) -> tuple[str, str]:
@@ -134,9 +151,14 @@ class LogLayout(NamedTuple):
         with suppress(LookupError):
             if named:
                 return field_at(fields, named)
-            present = [fields[name] for name in usual if name in fields]
-            filled = (one for one in present if not _is_missing(one) and str(one) not in ("", "[]"))
-            return next(filled, present[0])
+            present = [name for name in usual if name in fields]
+            filled = [name for name in present if not _is_empty(fields[name])]
+            # A table may have a column for each tool. Only in DeepEval's does an empty one count.
+            if present[0] != "actual_output":
+                present = filled or present
+            if part == "answer" and len(filled) > 1:
+                _warn_of_choice(present[0], filled[-1])
+            return fields[present[0]]
         if part == "question" and not named:
             return ""
         raise BadInputError(

@@ -29,7 +29,7 @@ from rte_mln.rebuild.rule_training import (
 from rte_mln.rebuild.states import unread
 
 # The share of the faithful dev twins that `check` may reject at its default threshold.
-_FALSE_ALARMS = {"hybrid": 0.22, "full": 0.4}
+_FALSE_ALARMS = {"hybrid": 0.22, "full": 0.42}
 _UNRELATED = 500
 
 
@@ -88,6 +88,9 @@ def _for_answers(name: str, inputs: Inputs) -> Model:
         claims = _already_read(claims)
         detector = StoredDetector(shipped_heads(), claims)
         pipeline = replace(pipeline, classifier=with_detector(rules, detector))
+    else:
+        # A mirror item's words say nothing of its label, and words are all that `full` has.
+        claims = [claim for claim in claims if not claim.origin.startswith("mirror")]
     examples = with_evidence(pipeline, claims)
     learned = rules.fit(examples)
     threshold = check_threshold(learned, claims, examples, _FALSE_ALARMS[name])

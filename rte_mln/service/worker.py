@@ -90,11 +90,11 @@ class Worker:
         """One call at a time. After a failure, the next call waits for a new process."""
         if not self._process.is_alive():
             self._restart()
-        self.wait_until_ready()
         refusal = Refusal(
             "the model's process died, perhaps for lack of memory. Try again.", is_ours=True
         )
-        with suppress(EOFError, OSError):
+        with suppress(EOFError, OSError, RunError):
+            self.wait_until_ready()
             self._pipe.send(tasks)
             if self._pipe.poll(self._limits.seconds):
                 result: list[str] | Refusal = self._pipe.recv()

@@ -103,3 +103,31 @@ def test_claims_and_skipped_spans_cover_the_answer(answer, is_reply):
     assert not claimed & passed_over
     assert {n for n, mark in enumerate(answer) if not mark.isspace()} <= claimed | passed_over
     assert not any("**" in claim.reading.text for claim in claims)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "The kettle costs $40 (including shipping).",
+        "The plan costs $5 per user.",
+        "Ratings lie in the range [1, 5].",
+    ],
+)
+def test_ordinary_words_are_no_citation(answer):
+    (claim,) = split_claims(answer, "", load_lexicon(), ["shipping.md", "user.json"]).claims
+    assert (claim.reading.text, claim.citations) == (answer, ())
+
+
+@pytest.mark.parametrize(
+    ("answer", "targets"),
+    [
+        ("The fee is $40. (Source 1) The term is 2 years. (Source 2)", [[1], [2]]),
+        ("The fee is $40. [1] The term is 2 years. [2]", [[1], [2]]),
+        ("The fee is $40.¹ The term is 2 years.²", [[1], [2]]),
+        ("The fee is $40 [Source: made-up.pdf].", [["made-up.pdf"]]),
+        ("According to the handbook, the fee is $40.", [["handbook.pdf"]]),
+    ],
+)
+def test_a_citation_goes_to_its_own_claim(answer, targets):
+    claims = split_claims(answer, "", load_lexicon(), ["handbook.pdf"]).claims
+    assert [[one.target for one in claim.citations] for claim in claims] == targets

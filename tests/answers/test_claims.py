@@ -33,6 +33,10 @@ def readings(answer, question=""):
         "Tickets cost $9.\n\n## References\n\n1. Annual report, 2020",
         "Tickets cost $9.\n---",
         "## Tickets cost $9",
+        "```markdown\nTickets cost $9.\n```",
+        "```\nTickets cost $9.\n```",
+        "<s> Tickets cost $9.</s>",
+        "Tickets cost $9.\n\n```\nprice = 8\n```",
     ],
 )
 def test_a_claim_is_told_from_what_surrounds_it(answer):
@@ -76,6 +80,10 @@ def test_no_statement_is_lost(answer, expected):
         ("Isn't parking free?", "No", ["Parking is not free"]),
         ("Is the museum open on Mondays?", "No", ["The museum is not open on Mondays"]),
         ("What is the capital of France?", "Paris", ["The capital of France is Paris"]),
+        ("Can you park overnight?", "Yes.", ["You can park overnight"]),
+        ("Can you tell me the fee?", "Yes. The fee is $5.", ["The fee is $5"]),
+        ("Any late fees?", "No.", ["Any late fees? No"]),
+        ("Is parking free?", "**Answer:** No", ["Parking is not free"]),
         ("Won't the shop open?", "Yes", ["The shop will open"]),
         ("I plan a visit. Is parking free?", "Yes", ["Parking is free"]),
     ],

@@ -11,6 +11,7 @@ from scipy.stats import binom
 
 import rte_mln
 
+RAIN = b'{"answer": "Rain fell.", "sources": "Rain fell."}\n'
 EXPECTED = {"answers": 6, "supported": 2, "rejected": 1, "no_claim": 2, "errors": 1, "miscited": 1}
 LAYOUTS = {
     "ours": ("question", "sources", "answer"),
@@ -145,3 +146,33 @@ def test_python_streams_asserts_and_evaluates(full, rows, log):
         rte_mln.assert_supported(rows[1]["answer"], rows[1]["sources"], model=full)
     labelled = log([rows[0] | {"label": "supported"}, rows[1] | {"label": False}])
     assert rte_mln.evaluate(full, labelled).to_dict()["accuracy"] == 1
+
+
+def test_with_nothing_retrieved_a_blank_or_a_refusal_claims_nothing(cli, log):
+    rows = [{"answer": answer, "sources": []} for answer in ("", "I don't know.")]
+    assert cli("audit", log(rows), "-m", "full", "--json")["no_claim"] == 2
+
+
+def test_the_expected_answer_is_not_the_one_that_is_checked(cli, log):
+    source = "It has 4 piers."
+    row = {"retrieved_contexts": [source], "response": "It has 9 piers.", "answer": source}
+    assert cli("audit", log([row]), "-m", "full", "--json")["rejected"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "opening", "row"),
+    [
+        ("log.csv", b'answer,sources\n"It is cut,B\n', b"Rain fell.,Rain fell.\n"),
+        ("log.jsonl", b"[INFO] start\n", RAIN),
+        ("log.jsonl", b'{"answer": "A caf\xe9 shut.", "sources": "B"}\n', RAIN),
+    ],
+)
+def test_one_bad_line_costs_no_other(cli, tmp_path, name, opening, row):
+    (tmp_path / name).write_bytes(opening + 3 * row)
+    summary = cli("audit", tmp_path / name, "-m", "full", "-o", tmp_path / "out.jsonl", "--json")
+    assert (summary["errors"], summary["supported"]) == (1, 3)
+
+
+def test_an_audits_verdicts_are_not_read_as_gold_labels(cli, log, rows, tmp_path):
+    cli("audit", log(rows[:2]), "-m", "full", "-o", tmp_path / "out.jsonl")
+    assert [pair.label for pair in rte_mln.read_pairs(tmp_path / "out.jsonl")] == [None, None]

@@ -6,6 +6,7 @@ import docx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from reportlab.pdfgen.canvas import Canvas
 
 import rte_mln
 from rte_mln.documents.units import read_units
@@ -22,6 +23,20 @@ def readings(source):
     [
         ("<p>It has 500<sup>1</sup> residents.</p>", ["It has 500¹ residents."]),
         ("It has 500<sup>1</sup> residents.", ["It has 500¹ residents."]),
+        (
+            "| Service | Latency (ms) |\n|---|---|\n| Search | 120 |",
+            ["The latency (ms) of Search is 120."],
+        ),
+        (
+            "Sold in millions of homes\n\nModel,Ports\nAlpha,4",
+            ["Sold in millions of homes", "The ports of Alpha is 4."],
+        ),
+        ("Leeds,1200,5\nYork,340,2", ["Leeds: 1200", "Leeds: 5", "York: 340", "York: 2"]),
+        ("<?xml version='1.0'?><order><id>12</id><qty>3</qty></order>", ["id: 12", "qty: 3"]),
+        ("<p>Add <math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> cup.</p>", ["Add 1/2 cup."]),
+        ("<!-- saved --><html><style>.a{display:none}</style><p class=a>Old<p>New", ["New"]),
+        ("<html><style>.a{display:none}.a.on{display:block}</style><p class='a on'>New", ["New"]),
+        ("<div>Logo</div>\n\n# Fees\n\nIt is $5.", ["Logo", "Fees", "It is $5."]),
         ("The box is 5*3*2 cm.", ["The box is 5×3×2 cm."]),
         ("<div><![CDATA[The fee is $5.]]></div>", ["The fee is $5."]),
         ("<div>If a <![ b. The fee is $5.</div>", ["If a <![ b. The fee is $5.</div>"]),
@@ -56,11 +71,35 @@ def test_markup_neither_hides_words_nor_joins_them(source, expected):
     assert readings(source) == expected
 
 
+def test_a_letter_with_commas_is_no_table():
+    letter = "Dear Mr Smith, Mrs Jones\nYour refund of $40 was approved, thanks\nRegards, Tom"
+    assert not any(unit.cell for unit in read_units(letter))
+
+
+def test_pages_keep_their_own_headings_and_tables(tmp_path):
+    canvas = Canvas(str(tmp_path / "rooms.pdf"))
+    for number in (1, 2, 3):
+        canvas.drawString(60, 800, f"Room {number}")
+        canvas.drawString(60, 740, f"It seats {number}0 people.")
+        canvas.showPage()
+    for rows in (
+        ["City Staff Sites", "Leeds 4 2", "York 5 1"],
+        ["Crop Price Stock", "Rice 9 7", "Oats 3 8"],
+    ):
+        for line, row in enumerate(rows):
+            for column, cell in enumerate(row.split()):
+                canvas.drawString(60 + 120 * column, 600 - 16 * line, cell)
+        canvas.showPage()
+    canvas.save()
+    found = readings(rte_mln.read_document(tmp_path / "rooms.pdf"))
+    assert {"Room 2", "Room 3", "The price of Rice is 9."} <= set(found)
+
+
 def test_a_row_of_a_csv_file_is_quoted_whole():
     source = 'Town,Motto\n"Ashby, Leics","Say ""aye"""\n'
     (unit,) = read_units(source)
     assert unit.reading.text == 'The motto of Ashby, Leics is Say "aye".'
-    assert source[slice(*unit.span)] == source.splitlines()[1]
+    assert source[slice(*unit.span)] == source.splitlines()[1][1:-1]
 
 
 def test_a_word_file_keeps_its_controls_boxes_and_header(tmp_path):

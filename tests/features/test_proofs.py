@@ -114,7 +114,7 @@ def test_a_proof_agrees_with_the_arithmetic(proof, kind):
         ("The tank holds 3 × 10⁵ litres.", "The tank holds more than 200,000 litres.", True),
         ("The shop opened on 12.05.2020.", "The shop opened on 12 May 2020.", True),
         ("The shop opened on 03/04/2020.", "The shop opened on 3 April 2020.", None),
-        ("The sea warmed by 10 °C.", "The sea warmed by 18 °F.", True),
+        ("The sea warmed by 10 degrees Celsius.", "The sea warmed by 18 degrees Fahrenheit.", True),
     ],
 )
 def test_figures_as_they_are_written(proof, text, claim, expected):

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import socket
 import subprocess
@@ -133,6 +134,8 @@ def test_it_steps_through_an_audit_from_the_worst(page, cli, file, tmp_path):
     shows(page, "1 of 1 claim is rejected")
     page.keyboard.press("]")
     shows(page, "its one claim follows")
+    page.reload()
+    expect(page.locator("#answer")).to_have_value(re.compile("Old Nan"))
 
 
 def test_a_fact_shows_its_effect_and_works_as_a_file(page, cli, file, tmp_path):

@@ -93,7 +93,10 @@ def _check(pipeline: Pipeline, settings: str, row: Row) -> Result:
         "sources": [{"name": name, "text": text} for name, text in sources],
     }
     try:
-        (prediction,) = pipeline.run_each([row.content.pair()])
+        (prediction,) = pipeline.run_each([row.content.pair(needs_source=False)])
+        # With nothing retrieved, "I don't know" is the right answer.
+        if prediction.claims:
+            row.content.require_source()
     except BadInputError as error:
         return result | {"outcome": ERROR, ERROR: str(error)}
     found = prediction.to_dict()

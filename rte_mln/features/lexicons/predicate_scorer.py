@@ -75,12 +75,16 @@ class LexicalScorer:
         self._stand_ins = StandIns(graph)
         self.probability = lru_cache(20_000)(self._probability)
 
-    def _probability(self, premise: str, hypothesis: str, swapped: bool = False) -> float:
-        """`swapped` says that the hypothesis has the premise's arguments in the other order."""
+    def _probability(self, premise: str, hypothesis: str, swapped: bool = False, *, is_wary: bool = False) -> float:
+        """`swapped` says that the hypothesis has the premise's arguments in the other order.
+
+        Of two unrelated verbs too, one has the lead. To the wary, a lead can only count against.
+        """
         features = self.features(premise, hypothesis, swapped)
         odds = shipped_parts()[1](np.array(list(features.values()), np.float32))
         if _are_bare_verbs(features):
-            odds += float(direction_inputs(features) @ _direction_slopes())
+            lead = float(direction_inputs(features) @ _direction_slopes())
+            odds += min(lead, 0) if is_wary else lead
         return float(expit(odds))
 
     def lenders(self, phrase: str) -> list[str]:

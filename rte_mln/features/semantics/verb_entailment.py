@@ -78,7 +78,7 @@ def verb_relation(
 def _by_verdict(knowledge: Knowledge, premise: str, hypothesis: str, swapped: bool) -> str:
     """Where the encoder has not read the edge, the scorer's guess must be a strong one."""
     verdict = knowledge.graph.verdicts(premise).get(Reading(hypothesis, swapped))
-    chance = knowledge.scorer.probability(premise, hypothesis, swapped)
+    chance = knowledge.scorer.probability(premise, hypothesis, swapped, is_wary=True)
     if verdict and verdict.contradicts >= _RULED_OUT and not swapped:
         return rel.ANTONYM
     if (verdict.entails >= _LIKELY and chance >= _POSSIBLE) if verdict else chance >= _SURE_GUESS:
@@ -95,10 +95,10 @@ def _is_likely(knowledge: Knowledge, premise: str, hypothesis: str) -> bool:
     if backward.score > max(_DIRECTED * forward.score, _NOISE):
         return False
     if forward.strength >= _STRONG and forward.score >= _DIRECTED * backward.score:
-        return scorer.probability(premise, hypothesis) >= _POSSIBLE
+        return scorer.probability(premise, hypothesis, is_wary=True) >= _POSSIBLE
     features = scorer.features(premise, hypothesis)
     is_linked = any(features[name] for name in _LINKS)
-    return is_linked and scorer.probability(premise, hypothesis) >= _LIKELY
+    return is_linked and scorer.probability(premise, hypothesis, is_wary=True) >= _LIKELY
 
 
 def _predicate(lemma: str, slot: str) -> str:

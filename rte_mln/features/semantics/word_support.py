@@ -213,7 +213,7 @@ class Support:
         scorer = self._knowledge.scorer
         if not (scorer.is_covered(given) and scorer.is_covered(claimed)):
             return None
-        return found, scorer.probability(given, claimed, found.swapped)
+        return found, scorer.probability(given, claimed, found.swapped, is_wary=True)
 
     def _match_owning(self) -> None:
         """ "Karl's car" says that Karl has a car."""

@@ -27,8 +27,8 @@ async function openFile(file) {
   });
   if (rows && !rows.length) throw {message: "no answer in this audit makes a claim."};
   if (rows) {
-    const before = readForm();
-    audit = {rows, place: 0};
+    const before = ownForm();
+    audit = {rows, place: 0, before};
     offerUndo("Back to my own text", () => {
       byId("audit").hidden = true;
       writeForm(before);

@@ -72,9 +72,15 @@ function offerUndo(words, undo) {
   };
 }
 
+// While an audit is open, what the user typed lies behind it.
+function ownForm() {
+  const form = readForm();
+  return byId("audit").hidden ? form : {...audit.before, facts: form.facts, rules: form.rules};
+}
+
 function keepForm() {
   try {
-    localStorage.setItem(STORE, JSON.stringify(readForm()));
+    localStorage.setItem(STORE, JSON.stringify(ownForm()));
   } catch {
     byId("general-error").textContent = "This browser has no room to keep the page, so a reload would lose it.";
   }
