@@ -3,15 +3,16 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from rte_mln.classifiers.markov import MarkovClassifier
-from rte_mln.features.encoders.checkpoints import DEFAULT_ENCODER
+from rte_mln.features.encoders.checkpoints import DEFAULT_ENCODER, LARGE_ENCODER
 from rte_mln.features.encoders.detector import shipped_heads
 from rte_mln.features.lexicons.knowledge import Knowledge
 from rte_mln.features.lexicons.lexicon import load_lexicon
+from rte_mln.model.loading import load
 from rte_mln.model.model import Model, markov
 from rte_mln.model.storage import Contents
 from rte_mln.model.training import train, untrained
@@ -31,6 +32,8 @@ from rte_mln.rebuild.states import unread
 # The share of the faithful dev twins that `check` may reject at its default threshold.
 _FALSE_ALARMS = {"hybrid": 0.22, "full": 0.42}
 _UNRELATED = 500
+# How many claims the large encoder reads, by their origin.
+_LARGE_SAMPLE = {"rte": 150, "twins": 30, "mirror": 30}
 
 
 class Inputs(NamedTuple):
@@ -97,7 +100,28 @@ def _for_answers(name: str, inputs: Inputs) -> Model:
     return Model(Contents(name, learned, pipeline.knowledge, len(claims), threshold))
 
 
+def _hybrid_large(inputs: Inputs) -> Model:
+    """A sample can teach it, since each weight starts from that of `hybrid`."""
+    start = load("hybrid", encoder=LARGE_ENCODER)
+    claims = _already_read(teaching_claims(start._checker(None), inputs))
+    rules = markov(start._classifier, "weights")
+    drawn = random.Random(0).sample(claims, len(claims))
+    sample = [
+        claim
+        for origin, count in _LARGE_SAMPLE.items()
+        for claim in islice((one for one in drawn if one.origin.startswith(origin)), count)
+    ]
+    reading = with_detector(rules, StoredDetector(shipped_heads(), claims))
+    examples = with_evidence(replace(start._checker(None), classifier=reading), sample)
+    learned = rules.fit(examples)
+    return Model(
+        replace(start._contents, name="hybrid-large", classifier=learned, trained_on=len(sample))
+    )
+
+
 def train_shipped(name: str, inputs: Inputs) -> Model:
+    if name == "hybrid-large":
+        return _hybrid_large(inputs)
     if name in _FALSE_ALARMS:
         return _for_answers(name, inputs)
     return train([pair for n in (1, 2, 3) for pair in read_pairs(f"rte{n}-dev")], name)

@@ -75,7 +75,9 @@ class LexicalScorer:
         self._stand_ins = StandIns(graph)
         self.probability = lru_cache(20_000)(self._probability)
 
-    def _probability(self, premise: str, hypothesis: str, swapped: bool = False, *, is_wary: bool = False) -> float:
+    def _probability(
+        self, premise: str, hypothesis: str, swapped: bool = False, *, is_wary: bool = False
+    ) -> float:
         """`swapped` says that the hypothesis has the premise's arguments in the other order.
 
         Of two unrelated verbs too, one has the lead. To the wary, a lead can only count against.
