@@ -14,7 +14,7 @@ from rte_mln.prediction import Citation
 # The claim's probability against some parts of the sources alone.
 Chance: TypeAlias = Callable[[Sequence[Citable]], float]
 # A claim that leans on its surroundings is a little less likely against its own source alone. It
-# takes this fall in log-odds to call a citation wrong. Chosen on the dev twins.
+# takes this fall in log-odds to call a citation wrong.
 _LEAST_FALL = 2.0
 # So many of the uncited parts, those that share most words with the claim, are tried in its place.
 _MOST_ALTERNATIVES = 3

@@ -31,7 +31,7 @@ from rte_mln.text.sentences import Span
 
 _EVEN_ODDS = 0.5
 # A reason against a claim is worth leading with from this weight, and a proof's from that.
-_TELLING, _DECISIVE = 0.05, 1.0
+_TELLING, _DECISIVE = 0.05, 0.5
 _EXACT_FAULTS = ("RefutedBy(", "ConflictingFigure(", "WrongCell(")
 
 

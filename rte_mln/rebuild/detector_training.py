@@ -4,7 +4,7 @@ Each also scores the fold that it did not see, and the rules learn from those sc
 """
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,8 +15,6 @@ from rte_mln.rebuild.detector_data import Example
 from rte_mln.rebuild.states import stored_readings
 
 FOLDS = 5
-# What a claim of each origin counts for, where that is not 1.
-WEIGHTS: Mapping[str, float] = {}
 
 
 def fold_of(group: str) -> int:
@@ -38,15 +36,13 @@ def lessons_of(examples: Sequence[Example]) -> list[Any]:
                 [marked[start:end].any() for start, end in reading.offsets], np.float32
             )
         inputs = Inputs.of(example.context, example.claim, reading)
-        lessons.append(
-            Lesson(inputs, bool(example.is_faulty), faults, WEIGHTS.get(example.origin, 1))
-        )
+        lessons.append(Lesson(inputs, bool(example.is_faulty), faults))
     return lessons
 
 
 def train_heads(examples: Sequence[Example], starts: Sequence[Head] = ()) -> dict[str, Any]:
     """The arrays of the shipped file. Training goes on from `starts`, if there are any."""
-    from rte_mln.rebuild.head import Settings, train_head
+    from rte_mln.rebuild.head import GOING_ON, Settings, train_head
 
     known = list({one.sides: one for one in examples if one.is_faulty is not None}.values())
     lessons, heads = lessons_of(known), []
@@ -55,7 +51,7 @@ def train_heads(examples: Sequence[Example], starts: Sequence[Head] = ()) -> dic
             lesson for lesson, one in zip(lessons, known, strict=True) if fold_of(one.group) != fold
         ]
         start = starts[fold % len(starts)] if starts else None
-        heads.append(train_head(own, Settings(), fold, start).arrays())
+        heads.append(train_head(own, GOING_ON if starts else Settings(), fold, start).arrays())
     return {name: np.array([head[name] for head in heads], np.float16) for name in heads[0]}
 
 

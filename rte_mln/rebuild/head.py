@@ -31,12 +31,14 @@ class Settings(NamedTuple):
     token_share: float = 4.0
 
 
+GOING_ON = Settings(epochs=2, rate=7e-4)
+
+
 class Lesson(NamedTuple):
     inputs: Inputs
     is_faulty: bool
     # Whether each token is at fault, where that is known.
     faults: Floats | None
-    weight: float
 
 
 class TorchHead(nn.Module):  # type: ignore[misc]
@@ -101,17 +103,16 @@ def _loss(head: TorchHead, batch: Sequence[Lesson], settings: Settings) -> Any:
     claims, tokens = head([one.inputs for one in batch])
     entropy = functional.binary_cross_entropy_with_logits
     labels = torch.tensor([float(one.is_faulty) for one in batch])
-    weights = torch.tensor([float(one.weight) for one in batch])
     sizes = [len(one.inputs.states) for one in batch]
     faults = [
         np.zeros(n) if one.faults is None else one.faults
         for one, n in zip(batch, sizes, strict=True)
     ]
-    known = np.repeat([one.weight * (one.faults is not None) for one in batch], sizes)
+    known = np.repeat([one.faults is not None for one in batch], sizes)
     of_tokens = entropy(
         tokens, torch.tensor(np.concatenate(faults)).float(), torch.tensor(known).float()
     )
-    return entropy(claims, labels, weights) + settings.token_share * of_tokens
+    return entropy(claims, labels) + settings.token_share * of_tokens
 
 
 def train_head(

@@ -20,7 +20,7 @@ def test_the_two_heads_compute_the_same():
         shapes = [(tokens, 8), (tokens, overlap.WIDTH), 6, 2]
         inputs = detector.Inputs(*(draw.normal(size=shape).astype(np.float32) for shape in shapes))
         faults = (inputs.states[:, 0] > 1).astype(np.float32)
-        return Lesson(inputs, bool(faults.any()), faults, 1)
+        return Lesson(inputs, bool(faults.any()), faults)
 
     lessons = [lesson(1 + number % 7) for number in range(320)]
     head = train_head(lessons, Settings(epochs=12, rate=0.01, dropout=0))

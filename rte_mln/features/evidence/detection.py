@@ -14,7 +14,7 @@ from rte_mln.features.evidence.registry import DETECTOR, ENCODER, Atoms, registe
 from rte_mln.text.passage import Token
 
 # A word is marked if it is at least this share as doubtful as the worst. Chosen on dev.
-_AS_DOUBTFUL = 0.45
+_AS_DOUBTFUL = 0.4
 _LEAST_DOUBT = 0.01
 # So many small words between two marked ones are marked too, so that a phrase is one mark.
 _BRIDGE = 2
