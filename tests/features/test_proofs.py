@@ -135,3 +135,11 @@ def test_a_conflict_of_figures_comes_first_and_is_what_is_marked(request, model)
 def test_unrelated_words_change_no_logic(request, model, words):
     source = "Tulips bloom early in mild springs. " * (words // 6) + "The mill may close."
     assert not request.getfixturevalue(model).check("The mill closed.", source).entails
+
+
+def test_proofs_are_sound_on_prose(proof, samples):
+    pairs = rte_mln.read_pairs(samples.parent / "prose.jsonl")
+    found = [(proof(one.text, one.hypothesis), one.label == "entailment") for one in pairs]
+    proofs = [verdict == follows for verdict, follows in found if verdict is not None]
+    assert all(proofs)
+    assert len(proofs) >= 25

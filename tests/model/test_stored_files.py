@@ -37,6 +37,13 @@ def test_a_released_model_gives_its_own_verdicts(request, samples, name):
     assert verdicts == json.loads((STORED / "verdicts.json").read_text())[name]
 
 
+@pytest.mark.usefixtures("hybrid")
+def test_a_version_2_model_opens_with_its_threshold():
+    model = rte_mln.load(STORED / "model-2")
+    assert (model.threshold, rte_mln.load(STORED / "model-1").threshold) == (0.3, 0.5)
+    assert model.check(PAIR[1], PAIR[0]).entails
+
+
 def test_a_version_1_store_builds_its_version_1_graph(cli, tmp_path):
     cli("graph", "build", STORED / "relations-1", "-o", tmp_path / "g")
     stored, rebuilt = (

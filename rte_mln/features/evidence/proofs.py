@@ -16,6 +16,7 @@ from rte_mln.features.semantics.figure_judging import BOUNDED, CALCULATED, STATE
 from rte_mln.features.semantics.figures.bounds import EXCLUDED, IMPLIED, OPEN, is_bounded
 from rte_mln.features.semantics.figures.meaning import Figure, direction_of
 from rte_mln.features.semantics.figures.measures import PERCENT, is_ambiguous
+from rte_mln.features.semantics.figures.places import Place
 from rte_mln.features.semantics.figures.quantities import Quantity
 from rte_mln.features.semantics.polarity import DOWN, NEITHER, UP
 from rte_mln.text.passage import Token
@@ -28,6 +29,8 @@ _LONGEST_SURE_STEP = 3
 # one new word, since a reworded claim is no likelier to be right for that.
 _TIED = 0.55
 _NEW_WORDS_IN_A_REFUTATION = 1
+_SHORT_CLAIM_WORDS = 5
+_OPEN_ENDED = ("since", "from", "until", "through")
 
 
 class _Settled(NamedTuple):
@@ -129,15 +132,17 @@ def _stands_elsewhere(pair: AlignedPair, judged: Judgement) -> bool:
     return all(map(index.has, words)) and not all(word in pair.text.text for word in words)
 
 
-def _only_rewords(judged: Judgement) -> bool:
-    """That "10" is "ten" settles nothing of the claim round it, and "56 percent" is not "56"."""
+def _only_rewords(pair: AlignedPair, judged: Judgement) -> bool:
+    """That "10" is "ten" settles nothing of a long claim, and "56 percent" is not "56"."""
     if judged.method != BOUNDED or not isinstance(ours := judged.figure, Quantity):
         return False
     theirs = judged.grounds[0].figure
     assert isinstance(theirs, Quantity)
     if theirs.unit != ours.unit and any(map(is_ambiguous, (theirs.unit, ours.unit))):
         return True
-    return not theirs.is_comparable(ours) or (theirs.value == ours.value and not ours.bound)
+    is_long = len(pair.support.words) > _SHORT_CLAIM_WORDS or judged.tie < 1
+    is_same = theirs.value == ours.value and not ours.bound
+    return not theirs.is_comparable(ours) or (is_same and is_long)
 
 
 def _has_another_reading(pair: AlignedPair, judged: Judgement, new: list[Token]) -> bool:
@@ -148,6 +153,15 @@ def _has_another_reading(pair: AlignedPair, judged: Judgement, new: list[Token])
     if judged.method in (CALCULATED, TIMED) or judged.is_misplaced or not judged.grounds:
         return False
     (ground,) = judged.grounds
+    # When it finishes is not when it starts.
+    if any(word.pos == "VERB" and word in judged.claim.own for word in new):
+        return True
+    # In a rule or a restriction, a figure that seems exact may be a bound that we failed to read.
+    is_general = {ground.place, judged.claim.place} & {Place.RESTRICTION}
+    if is_general and (
+        ground.beside[0] != judged.claim.beside[0] or ground.beside[0] in _OPEN_ENDED
+    ):
+        return True
     # In "70 GB over the 500 GB", the claim has the text's figure too.
     if any(ground in one.grounds or one.verdict == OPEN for one in others):
         return True
@@ -173,7 +187,8 @@ def _by_figures(pair: AlignedPair) -> Iterator[_Settled]:
     if judged.tie < _TIED or is_of_two_kinds or _may_measure_another_thing(pair, judged):
         return
     if not failing:
-        is_in_doubt = any(one.is_in_doubt for one in figures) or all(map(_only_rewords, worked))
+        is_reworded = all(_only_rewords(pair, one) for one in worked)
+        is_in_doubt = is_reworded or any(one.is_in_doubt for one in figures)
         if not (new or is_in_doubt or _drops_a_restriction(pair, judged)):
             why = step.why or f'"{step.text}" implies "{step.hypothesis}"'
             yield _Settled(_PROVED, step._replace(why=why), _method(judged))

@@ -26,6 +26,8 @@ from rte_mln.features.lexicons.stand_ins import StandIns
 
 SHIPPED_WEIGHTS = FOLDER / "combined.npz"
 _LOPSIDED = 1.5
+# In cross-validation, half of the lead gains most of what all of it does, at a quarter of the cost.
+_SHARE_OF_LEAD = 0.5
 # How sharply a nearer stand-in is preferred, and the weight that counts as one that knows nothing.
 _SHARPNESS, _IGNORANCE = 6, 0.05
 
@@ -86,7 +88,7 @@ class LexicalScorer:
         odds = shipped_parts()[1](np.array(list(features.values()), np.float32))
         if _are_bare_verbs(features):
             lead = float(direction_inputs(features) @ _direction_slopes())
-            odds += min(lead, 0) if is_wary else lead
+            odds += min(lead, 0) if is_wary else _SHARE_OF_LEAD * lead
         return float(expit(odds))
 
     def lenders(self, phrase: str) -> list[str]:

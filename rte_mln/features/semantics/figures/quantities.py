@@ -23,8 +23,8 @@ from rte_mln.text.passage import Passage, Token
 
 _BOUND = re.compile(
     r"(?<!\S)(?:(?P<at_least>at least|(?:no|not) (?:less|fewer) than|(?:a )?minimum(?: of)?|≥|> ?=)"
-    r"|(?P<at_most>at most|(?<!, )up to|as (?:many|much) as|(?:no|not) (?:more|longer) than|within"
-    r"|(?:a )?maximum(?: of)?|capped at|≤|< ?=)"
+    r"|(?P<at_most>at most|(?<!, )up to(?: and including)?|as (?:many|much) as|within"
+    r"|(?:no|not) (?:more|longer) than|(?:a )?maximum(?: of)?|capped at|≤|< ?=)"
     r"|(?P<above>(?:more|greater|higher|longer|older|taller|larger|heavier) than|over|above"
     r"|exceed\w*|in excess of|>)"
     r"|(?P<below>(?:less|fewer|lower|shorter|younger|smaller|lighter) than|under|below|<)"
