@@ -30,6 +30,8 @@ def test_examples_run(page, cli, tmp_path, monkeypatch):
             Path(name).write_text(code, "utf-8")
         elif language == "python":
             exec(code, names)
+            for test in re.findall(r"^def (test_\w+)", code, re.M):
+                names[test]()
         elif language == "output":
             assert all(line in " ".join(printed.split()) for line in code.splitlines()), printed
         elif language == "sh":

@@ -20,7 +20,7 @@ app = typer.Typer()
 Field = Annotated[
     str | None, Option(help="Its name, if it is no usual one. Dots lead into objects.")
 ]
-_WORSE_SHOWN = 20
+_WORSE_SHOWN, _WORST_SHOWN = 20, 5
 
 
 @app.command()
@@ -59,12 +59,15 @@ def audit(
     layout = LogLayout(answer_column, sources_column, question_column)
     rows = run.read_log(log, layout, by, chosen.encoding, format)
     results = run.audit(chosen.load(), rows, output, threshold, jobs, scheduler)
+    worst: list[tuple[float, str]] = []
     with ExitStack() as stack:
         page = stack.enter_context(AuditPage()) if html else None
         for result in progress(results, "Auditing", unit=" answers"):
             is_worse = summary.add(result)
             if run.ERROR in result:
                 _log.warning("warning: %s:%s: %s", log, result["line"], result[run.ERROR])
+            if result["outcome"] == "rejected":
+                worst = sorted([*worst, (result["probability"], _weakest(result))])[:_WORST_SHOWN]
             if page:
                 page.add(result, is_worse)
         found = summary.to_dict()
@@ -73,6 +76,10 @@ def audit(
     if by and set(found.get("by", ())) == {""}:
         _log.warning("warning: no row has a value in the column %s.", by)
     report(found, as_json, _show_audit)
+    if worst and not as_json:
+        print(
+            "\nThe worst answers", *(f"{chance:.2f}  {words}" for chance, words in worst), sep="\n"
+        )
     if found["errors"] == found["answers"]:
         raise BadInputError("no row could be checked.", log)
     if fail_under is not None and _passing(found) < fail_under:
@@ -80,6 +87,11 @@ def audit(
             "%.1f%% of the answers pass, under %.1f%%.", 100 * _passing(found), 100 * fail_under
         )
         raise typer.Exit(GATE_FAILED)
+
+
+def _weakest(result: dict[str, Any]) -> str:
+    claim = min(result["claims"], key=lambda one: one["probability"])
+    return f"line {result['line']}: {printable(claim['reading'])}"
 
 
 def _passing(summary: dict[str, Any]) -> float:
@@ -169,4 +181,5 @@ def _show_calibration(found: dict[str, Any]) -> None:
         "weights": "The weights moved.",
     }
     print(f"\n{moved[found['moved']]} The threshold is {found['threshold']:g}.")
+    print('"Caught" is the share of faulty rows that are rejected.')
     print(f"Use it with: --model {found['output']}")

@@ -66,7 +66,9 @@ def _header_rows(rows: list[_Row]) -> int:
         above, row = rows[count - 1 : count + 1]
         is_merged = any(a and b.text in ("", a.text) for a, b in pairwise(above[1:]))
         has_no_name = row[0].text in ("", above[0].text) or not above[0]
-        if not (is_merged and has_no_name) or any(map(_is_datum, row)):
+        # In a saved spreadsheet the first column may have a merged header over it too.
+        is_over_figures = not all(above[1:]) and all(row) and any(map(_is_datum, rows[count + 1]))
+        if not (is_merged and (has_no_name or is_over_figures)) or any(map(_is_datum, row)):
             break
         count += 1
     return count

@@ -137,9 +137,9 @@ def _with_box_in_words(line: Mapped) -> Mapped:
     if not (box := _BOX.match(line.text)):
         return line
     is_ticked = box[0][0] not in f"{UNTICKED}✗✘❌"
-    return join(
-        Mapped.standing_for("" if is_ticked else "Not so: ", line.span(0, 1)), line[box.end() :]
-    )
+    denial = "It is not true that " if line.text.endswith(".") else "Not so: "
+    words = Mapped.standing_for("" if is_ticked else denial, line.span(0, 1))
+    return join(words, line[box.end() :])
 
 
 def _sentences(block: Block, is_source: bool) -> Iterator[_Sentence]:

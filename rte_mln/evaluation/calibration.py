@@ -1,6 +1,7 @@
 """Adapt a trained model to some dozens of the user's own labels."""
 
 import logging
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context
@@ -122,10 +123,19 @@ def calibrate(
     thresholds = np.array(
         [threshold_for(one, false_alarms) if len(one) else threshold for one in others]
     )
+    old, new = _scores(faithful, before, model.threshold), _scores(faithful, best, thresholds)
+    # The rate is a ceiling. False alarms that catch nothing more are no gain.
+    if (
+        old["false_alarms"] <= min(false_alarms, new["false_alarms"])
+        and old["caught"] >= new["caught"]
+    ):
+        classifier, threshold, chosen, new = start, model.threshold, None, old
+    if faithful.sum() < (needed := math.ceil(1 / false_alarms) - 1):
+        _log.warning("warning: a rate as low as that takes %d faithful rows to measure.", needed)
     report = {
         "rows": len(answers),
-        "before": _scores(faithful, before, model.threshold),
-        "after": _scores(faithful, best, thresholds),
+        "before": old,
+        "after": new,
         "threshold": threshold,
         "moved": {None: "nothing", 0.0: "bias"}.get(chosen, "weights"),
     }

@@ -38,6 +38,8 @@ def in_words(prediction: Prediction) -> str:
             lines.append(
                 f"{verdict(claim)[1].capitalize()}, {claim.probability:.2f}: {''.join(pieces)}"
             )
+            if claim.reading.rstrip(".") not in claim.text:
+                lines.append(f"    Read as: {claim.reading}")
             lines += [f"    {cause}" for cause in causes(claim)]
             lines += [f"    {place_of(one)}: {one.reading}" for one in claim.evidence]
     return "\n".join([*lines, *(f"warning: {warning}" for warning in prediction.warnings)])

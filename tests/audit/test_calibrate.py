@@ -31,7 +31,7 @@ def test_labels_that_teach_nothing_move_no_rule(full, log):
     rows = labelled("The {} can be returned for 45 days.", True)
     rows += labelled("The {} can be returned for 90 days.", False)
     adapted = rte_mln.calibrate(log(rows), full)
-    assert adapted.to_dict()["moved"] != "weights"
+    assert (adapted.to_dict()["moved"], adapted.model.threshold) == ("nothing", full.threshold)
 
 
 def test_too_few_labels_are_refused(full, log):

@@ -46,6 +46,10 @@ def readings(source):
         (json.dumps({"verdict": "<b>not</b> _safe_"}), ["The verdict is not safe."]),
         ("Region,Sales,Staff\nNorth,120,300\n", SALES),
         ('Region;Sales;Staff\r\n"North";120;"300"\r\n', SALES),
+        (
+            "Place,Totals,\nRegion,Sales,Staff\nNorth,120,300",
+            ["The totals sales of North is 120.", "The totals staff of North is 300."],
+        ),
         ("Region\tSales\tStaff\nNorth\t120\t300", SALES),
         (
             "Sales rose, and fell\nStaff left, and came",
