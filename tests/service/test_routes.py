@@ -105,7 +105,7 @@ def test_bad_input_is_refused_with_its_place(address, change, place, line, messa
         ({}, b" " * 300_001, 413),
         ({}, iter([b" " * 200_000] * 2), 413),
     ],
-    ids=lambda value: str(value)[:30],
+    ids=lambda value: "chunks" if hasattr(value, "__next__") else str(value)[:30],
 )
 def test_a_request_is_refused_before_any_work(address, headers, content, status):
     headers = {"Content-Type": "application/json"} | headers
