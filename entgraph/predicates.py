@@ -26,7 +26,8 @@ _MODALS = frozenset(
 )
 _NEGATORS = frozenset({"not", "never", "n't"})
 _DETERMINERS = frozenset({"a", "an", "the", "his", "her", "its", "their", "some", "also"})
-_MARKUP = re.compile(r"</?\w+>|\*+|`+|~~|\x1b\[[\d;]*m")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_MARKED_UP = re.compile(r"<(\w+)>(.+?)</\1>|(\*+|`+|~~)(.+?)\3")
 _AROUND_A_NAME = ' ._"“”,;:!?'
 _WORD = re.compile(r"n't|[^\s]+?(?=n't|\s|$)")
 
@@ -45,10 +46,9 @@ def main_verb(predicate: str) -> str:
 
 def plain_name(text: str) -> str:
     """A name in lower case, with single spaces and plain letters, less markup and a stray stop."""
-    letters = "".join(
-        c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf"
-    )
-    name = " ".join(_MARKUP.sub("", letters).lower().split())
+    text = unicodedata.normalize("NFKC", _COLOUR.sub("", text))
+    letters = "".join(c for c in text if unicodedata.category(c) != "Cf")
+    name = " ".join(_MARKED_UP.sub(r"\2\4", letters).lower().split())
     bare = name.strip(_AROUND_A_NAME)
     # The stop of "u.s." is its own.
     return (f"{bare}." if name.endswith(".") and re.search(r"\.\w$", bare) else bare) or name

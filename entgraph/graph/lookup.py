@@ -164,8 +164,7 @@ class Graph:
             return True
         shared, together = (scores.get(name, 0) for name in ("binc_count", "temporal_binc_count"))
         is_apart = shared >= _MANY_ARGUMENTS and together <= _FEW_DATES * shared
-        kinds = {self.wordnet.category(verb, "v") for verb in verbs}
-        if is_apart and len(kinds) == 1:
+        if is_apart:
             return True
         turned = question._replace(swapped=not question.swapped)
         return self._pooled_scores(turned).get(VERIFIED, 0) >= _SURE

@@ -121,7 +121,7 @@ def _detected_spans(detected: Sequence[Reason], reasons: Sequence[Reason]) -> tu
     if reasons[0]._spans and reasons[0].weight <= -_DECISIVE and reasons[0] not in detected:
         return reasons[0]._spans
     heavy = (one for one in reasons if one.weight <= -_DECISIVE)
-    return tuple(sorted({span for one in (*detected, *heavy) for span in one._spans}))
+    return tuple(sorted({span for one in (reasons[0], *detected, *heavy) for span in one._spans}))
 
 
 def faulty_spans(pair: AlignedPair, reasons: Sequence[Reason]) -> tuple[Span, ...]:

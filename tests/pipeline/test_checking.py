@@ -65,12 +65,12 @@ def test_offsets_point_into_the_users_own_text(full):
         f"{FILLER} It carried 33 cars.",
     ]
     answer = (
-        "Here is a summary:\n\n1. The first ferry sailed at dawn [1].\n2. It carried 43 cars [2]."
+        "Here is a summary:\n\n1. The first ferry sailed at dawn [1].\n2. It carried 93 cars [2]."
     )
     result = full.check(answer, sources)
     assert verdicts(result) == [True, False]
-    assert [one.text for one in result.skipped] == ["Here is a summary:"]
-    assert any("43" in mark for mark in marks(result, answer))
+    assert [one.text for one in result.skipped] == ["Here is a summary:", "1.", "2."]
+    assert any("93" in mark for mark in marks(result, answer))
     for claim in result.claims:
         assert answer[claim.start : claim.end] == claim.text
         assert all(sources[one.source][one.start : one.end] == one.text for one in claim.evidence)

@@ -60,7 +60,9 @@ def repetition(pair: AlignedPair) -> Atoms:
     repeats = repeats and not any(wrong_section(pair))
     repeats = repeats and all(judged.verdict != EXCLUDED for judged in pair.figures)
     # A source that is all punctuation gives no evidence to compare with.
-    repeats |= any(one.text == pair.hypothesis.text for one in pair.setting.sources.documents)
+    sources = pair.setting.sources
+    documents = (sources.documents[part.source] for part in sources.citables)
+    repeats |= any(one.text == pair.hypothesis.text for one in documents)
     return [(pair.pid,)] if repeats else []
 
 
