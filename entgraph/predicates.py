@@ -6,6 +6,7 @@ A passive without "by" keeps its participle: "be based in".
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from entgraph.wordnet import WordNet
@@ -44,6 +45,7 @@ def main_verb(predicate: str) -> str:
     return words[1] if words[0] == "be" and len(words) > 2 else words[0]
 
 
+@lru_cache(100_000)
 def plain_name(text: str) -> str:
     """A name in lower case, with single spaces and plain letters, less markup and a stray stop."""
     text = unicodedata.normalize("NFKC", _COLOUR.sub("", text))

@@ -21,7 +21,7 @@ from entgraph.extraction.store import (
     shard_paths,
 )
 from entgraph.induction.names import join_names
-from entgraph.predicates import THING
+from entgraph.predicates import THING, plain_name
 from entgraph.time.durations import CLASSES
 from rte_common.errors import BadInputError, Source
 from rte_common.io.batching import batches
@@ -134,7 +134,7 @@ def _convert(records: Iterator[Record], path: Path, date_order: str | None) -> N
 
 
 def _row(record: Record, date_order: str | None) -> dict[str, Any]:
-    row: dict[str, str | date] = {n: " ".join(record.text(n).split()) for n in _TEXT_COLUMNS}
+    row: dict[str, str | date] = {n: plain_name(record.text(n)) for n in _TEXT_COLUMNS}
     for name in REQUIRED[:3]:
         if not row[name]:
             raise record.error(f"{name} is missing. Each row needs {', '.join(REQUIRED)}.")

@@ -177,3 +177,11 @@ def test_a_build_that_cuts_nearly_everything_gives_advice(file, tmp_path, caplog
         file("r.csv", "\n".join(["predicate,arg1,arg2,date", *rows])), tmp_path / "g", Settings()
     )
     assert "only 2 of 52 predicates" in caplog.text
+
+
+def test_a_tables_names_are_read_past_a_stop_and_markup(file, tmp_path):
+    spellings = ("beat", "Beat.", "**beat**", "play")
+    rows = [f"{verb},A{n},B,2020-01-01" for verb in spellings for n in range(5)]
+    table = file("r.csv", "\n".join(["predicate,arg1,arg2,date", *rows]))
+    build_graph(table, tmp_path / "g", Settings(min_count=1))
+    assert set(open_graph(tmp_path / "g").file.rows_of) == {"beat", "play"}
