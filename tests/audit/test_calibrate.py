@@ -16,7 +16,7 @@ def labelled(claim, label):
 
 
 def test_a_users_own_wording_comes_to_pass_and_a_wrong_figure_still_fails(cli, log, tmp_path):
-    rows = labelled("The {} is refundable for 45 days.", "supported")
+    rows = labelled("Customers get 45 days to bring back their {}.", "supported")
     rows += labelled("The {} can be returned for 90 days.", "unsupported")
     found = cli("calibrate", log(rows), "-m", "full", "-o", tmp_path / "my.model", "--json")
     assert found["after"]["false_alarms"] < found["before"]["false_alarms"]
