@@ -27,15 +27,30 @@ def test_windows_gets_no_more_jobs_than_it_allows(monkeypatch):
         assert width == 61
 
 
-def test_a_lost_scheduler_is_named():
+@pytest.fixture
+def cluster():
     from distributed import LocalCluster
 
-    cluster = LocalCluster(
+    with LocalCluster(
         n_workers=1, processes=False, host="127.0.0.1", dashboard_address=None, protocol="tcp://"
-    )
+    ) as started:
+        yield started
+
+
+def test_a_lost_scheduler_is_named(cluster):
     with (
         pytest.raises(RunError, match="is lost"),
         workers.executor(1, cluster.scheduler_address) as (pool, width),
     ):
         for _ in workers.in_order(pool, width, time.sleep, [0.3] * 9):
             cluster.close()
+
+
+def test_a_task_that_is_sent_after_the_scheduler_is_lost_does_not_wait_for_ever(cluster):
+    with (
+        pytest.raises(RunError, match="is lost"),
+        workers.executor(1, cluster.scheduler_address) as (pool, _),
+    ):
+        cluster.close()
+        time.sleep(0.2)
+        pool.submit(abs, -1).result(timeout=60)

@@ -9,7 +9,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
     BrokenExecutor,
-    CancelledError,
     Executor,
     Future,
     ProcessPoolExecutor,
@@ -21,7 +20,8 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from rte_common.errors import ResourceError, RunError
+from rte_common.errors import RunError
+from rte_common.io.cluster import cluster
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -32,8 +32,8 @@ _MOST_JOBS_ON_WINDOWS = 61
 def executor(jobs: int, scheduler: str | None) -> Iterator[tuple[Executor, int]]:
     """An executor, and how many tasks it runs at once."""
     if scheduler:
-        with _cluster(scheduler) as cluster:
-            yield cluster
+        with cluster(scheduler) as joined:
+            yield joined
         return
     context = multiprocessing.get_context("spawn")
     started = context.Event()
@@ -66,31 +66,6 @@ def in_order(
             yield waiting.popleft().result()
     for future in waiting:
         yield future.result()
-
-
-@contextmanager
-def _cluster(scheduler: str) -> Iterator[tuple[Executor, int]]:
-    try:
-        from distributed import Client, KilledWorker
-        from distributed.client import ClosedClientError
-        from distributed.comm.core import CommClosedError
-    except ImportError as error:
-        raise ResourceError('a scheduler needs Dask. Run: pip install ".[cluster]"') from error
-    try:
-        client = Client(scheduler, timeout=15)
-    except (OSError, ValueError) as error:
-        raise ResourceError(f"cannot reach the Dask scheduler at {scheduler}: {error}") from error
-    with client:
-        try:
-            yield client.get_executor(pure=False), max(sum(client.nthreads().values()), 2)
-        except KilledWorker as error:
-            raise RunError(
-                "several Dask workers died on one task, perhaps for lack of memory. Read their "
-                "logs, and raise their memory limit."
-            ) from error
-        except (CancelledError, ClosedClientError, CommClosedError) as error:
-            problem = f"the Dask scheduler at {scheduler} is lost. Start it, and run this again."
-            raise RunError(problem) from error
 
 
 def _start_worker(started: Event) -> None:
