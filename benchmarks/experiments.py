@@ -30,7 +30,7 @@ Result = tuple[Prediction, list[Findings]]
 
 
 def inputs(data: Path) -> Inputs:
-    return Inputs(data / "rte" / "RTE2_dev.xml", data, Path("datasets/mirrors"))
+    return Inputs(data / "rte" / "RTE2_dev.xml", data, Path("datasets"))
 
 
 def labelled(data: Path, name: str, split: str = "test", most: int = 0) -> list[Pair]:

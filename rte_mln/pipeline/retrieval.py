@@ -10,6 +10,7 @@ from itertools import zip_longest
 from mln_models import word_list
 from rte_mln.documents.passages import running_text
 from rte_mln.features.lexicons.knowledge import Knowledge
+from rte_mln.features.semantics.figures.numerals import find_numerals
 from rte_mln.features.semantics.source_index import (
     SourceIndex,
     content_stems,
@@ -69,6 +70,9 @@ def retrieve(claim: str, index: SourceIndex, knowledge: Knowledge) -> Excerpt:
     context = [index.units[number] for number in _for_recall(chosen, ranked, matches, index)]
     if sum(index.lengths) <= _NARROW_WORDS and all(u.kind == "paragraph" for u in index.units):
         chosen.update(ranked)
+        # The operands of a sum need share no word with it.
+        if any(find_numerals(claim)):
+            chosen.update(n for n, text in enumerate(index.texts) if any(find_numerals(text)))
     chosen = _with_antecedents(chosen, index)
     return Excerpt(
         tuple(index.units[number].span for number in quoted),

@@ -122,10 +122,13 @@ class Pipeline:
             for pair, split in zip(pairs, splits, strict=True)
         ]
 
-    def find_evidence(self, retrieved: Sequence[Retrieved]) -> list[Checked]:
+    def align(self, retrieved: Sequence[Retrieved]) -> list[AlignedPair]:
         texts = [side.text for one in retrieved for side in (one.excerpt.narrow, one.claim.reading)]
         passages = annotate(texts, self.knowledge.lexicon, remember=self.remember)
-        aligned = [self._align(one, passages) for one in retrieved]
+        return [self._align(one, passages) for one in retrieved]
+
+    def find_evidence(self, retrieved: Sequence[Retrieved]) -> list[Checked]:
+        aligned = self.align(retrieved)
         found = extract(aligned, self.classifier.predicates, remember=self.remember)
         return [
             Checked(one.claim, one.excerpt, pair, findings)

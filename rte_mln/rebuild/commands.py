@@ -18,14 +18,16 @@ from rte_mln.features.encoders.detector import SHIPPED_DETECTOR, shipped_heads
 from rte_mln.features.encoders.judged import SHIPPED_JUDGE
 from rte_mln.features.lexicons.lexicon import load_lexicon
 from rte_mln.features.lexicons.predicate_scorer import SHIPPED_WEIGHTS
+from rte_mln.features.semantics.figures.working_choice import SHIPPED_WORKINGS
 from rte_mln.pipeline.marks import SHIPPED_MARKS
 from rte_mln.rebuild import filler_training
 from rte_mln.rebuild.detector_data import is_within
 from rte_mln.rebuild.detector_training import train_heads
 from rte_mln.rebuild.lexical_training import train_combined, train_judged
 from rte_mln.rebuild.mark_training import fit_marks, marked_claims
-from rte_mln.rebuild.recipes import Inputs, detector_claims, train_shipped
+from rte_mln.rebuild.recipes import Inputs, detector_claims, train_shipped, working_claims
 from rte_mln.rebuild.states import store_all
+from rte_mln.rebuild.working_training import fit_workings, lessons_in
 from rte_mln.resources import conda_archive
 from rte_mln.resources.catalogue import RESOURCES
 from rte_mln.text.cleaning import COMMON_WORDS
@@ -33,7 +35,7 @@ from rte_mln.text.roles.labeller import SHIPPED_LABELLER, load_labeller
 from rte_mln.text.roles.training import read_propbank, score_labeller, train_labeller
 
 app = typer.Typer(no_args_is_help=True, add_completion=False)
-_MIRRORS = Path("datasets/mirrors")
+_WRITTEN = Path("datasets")
 Data = Annotated[
     Path | None, typer.Option(envvar="RTE_MLN_DATA", help="The folder of the other dev sets.")
 ]
@@ -48,11 +50,11 @@ def roles(train_file: Path, dev_file: Path) -> None:
 
 @app.command()
 def models(
-    rte2_dev: Path, data: Path, only: str = ",".join(NAMES), mirrors: Path = _MIRRORS
+    rte2_dev: Path, data: Path, only: str = ",".join(NAMES), written: Path = _WRITTEN
 ) -> None:
     """Train the shipped models. The hybrids need `detector` to have run."""
     for name in only.split(","):
-        model = train_shipped(name, Inputs(rte2_dev, data, mirrors))
+        model = train_shipped(name, Inputs(rte2_dev, data, written))
         model.save(FOLDER / f"{name}.model")
         print(model.summary())
 
@@ -61,7 +63,7 @@ def models(
 def detector(
     rte2_dev: Path,
     data: Path,
-    mirrors: Path = _MIRRORS,
+    written: Path = _WRITTEN,
     jobs: int = 1,
     shares: Annotated[
         tuple[float, float], typer.Option(help="Learn from this slice of each set's groups.")
@@ -69,10 +71,18 @@ def detector(
     go_on: Annotated[bool, typer.Option(help="Start from the shipped heads.")] = False,
 ) -> None:
     """Train the detector. The encoder's states are kept, so a stopped run resumes."""
-    claims = detector_claims(Inputs(rte2_dev, data, mirrors))
+    claims = detector_claims(Inputs(rte2_dev, data, written))
     claims = [one for one in claims if is_within(shares, one.group) and one.is_faulty is not None]
     store_all([claim.sides for claim in claims], jobs)
     _save(SHIPPED_DETECTOR, train_heads(claims, shipped_heads() if go_on else ()))
+
+
+@app.command()
+def workings(rte2_dev: Path, data: Path, written: Path = _WRITTEN) -> None:
+    """Learn which working a claim asks for. Train the models after this."""
+    lessons = list(lessons_in(*working_claims(Inputs(rte2_dev, data, written))))
+    with atomic_path(SHIPPED_WORKINGS) as scratch:
+        scratch.write_bytes(lzma.compress(json.dumps(fit_workings(lessons)).encode()))
 
 
 @app.command()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rte_mln.answers.citations import named_by
 from rte_mln.pairs import ENTAILMENT, Pair
 from rte_mln.pipeline.stages import Pipeline, Retrieved
-from rte_mln.rebuild.labelled import Row, mirror_rows, read_rows
+from rte_mln.rebuild.labelled import OF_FIGURES, Row, mirror_rows, near_miss_rows, read_rows
 from rte_mln.text.sentences import Span
 
 CLAIM_SETS = ("cliff", "qags_cnndm", "qags_xsum", "ragtruth_qa", "ragtruth_summary", "wice")
@@ -163,6 +163,18 @@ def pair_examples(pipeline: Pipeline, sets: Mapping[str, Sequence[Pair]]) -> Ite
             for group, pair in zip(groups, pairs, strict=True)
         )
         yield from examples_in(pipeline, name, rows)
+
+
+def near_miss_examples(pipeline: Pipeline, folder: Path, name: str) -> Iterator[Example]:
+    return examples_in(pipeline, f"near misses, {name}", near_miss_rows(folder / f"{name}.txt"))
+
+
+def wording_examples(pipeline: Pipeline, folder: Path) -> Iterator[Example]:
+    """The detector does no arithmetic, so it reads few of the near misses that need some."""
+    yield from near_miss_examples(pipeline, folder, "held-out")
+    for name in ("general", "wording"):
+        found = near_miss_examples(pipeline, folder, name)
+        yield from (one for one in found if one.kind not in OF_FIGURES)
 
 
 def claim_set_examples(pipeline: Pipeline, data: Path) -> Iterator[Example]:

@@ -1,17 +1,22 @@
-"""Labelled answers, from twins, public sets and mirror items, in one shape."""
+"""Labelled answers, from twins, public sets, mirror items and near misses, in one shape."""
 
 import json
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
 from rte_common.io.files import read_lines
-from rte_mln.pairs import ENTAILMENT, Pair, named_sources, with_sources
+from rte_mln.pairs import ENTAILMENT, NOT_ENTAILMENT, Pair, named_sources, with_sources
 from rte_mln.text.sentences import Span
 
 _CHOICE = re.compile("⟦([^⟦⟧¦]*)¦([^⟦⟧¦]*)⟧")
 _TRUE_IN_BOTH = "="
+_WORD = re.compile(r"\w+")
+_MOST_CHANGED_WORDS = 5
+# The kinds of near miss that turn on a figure.
+OF_FIGURES = ("sum", "change", "duration", "unit")
 
 
 class Row(NamedTuple):
@@ -85,7 +90,7 @@ def mirror_rows(path: Path) -> Iterator[list[Row]]:
                         [_in_world(source, world).strip() for source in sources],
                         _in_world(question.removeprefix("Q:").strip(), world),
                         _in_world(line, side),
-                        ENTAILMENT if is_true else "not_entailment",
+                        ENTAILMENT if is_true else NOT_ENTAILMENT,
                         [] if is_true else [(start, start + max(len(words), 1))],
                         [],
                         [],
@@ -93,3 +98,25 @@ def mirror_rows(path: Path) -> Iterator[list[Row]]:
                     )
                 )
             yield rows
+
+
+def _changed_words(true: str, miss: str) -> list[Span]:
+    """Those of the miss, if they are few enough to be its fault."""
+    words = list(_WORD.finditer(miss))
+    matcher = SequenceMatcher(None, _WORD.findall(true), [word[0] for word in words])
+    changes = [(j, end) for tag, _, _, j, end in matcher.get_opcodes() if tag != "equal"]
+    spans = [words[n].span() for first, end in changes for n in range(first, end)]
+    is_dropped = any(first == end for first, end in changes)
+    return [] if is_dropped or len(spans) > _MOST_CHANGED_WORDS else spans
+
+
+def near_miss_rows(path: Path) -> Iterator[Row]:
+    """Each line has a kind, a text, and then true claims, each followed by its near miss."""
+    for number, line in enumerate(filter(str.strip, read_lines(path))):
+        kind, text, *claims = line.strip().split(" | ")
+        row = Row(f"{path.stem}-{number}", [text], "", "", ENTAILMENT, [], [], [], [], kind)
+        for true, miss in zip(claims[::2], claims[1::2], strict=True):
+            # In "fell by 5" for "rose by 5", it is the figure that no longer follows.
+            faults = [] if kind in OF_FIGURES else _changed_words(true, miss)
+            yield row._replace(answer=true)
+            yield row._replace(answer=miss, label=NOT_ENTAILMENT, unsupported=faults)

@@ -35,6 +35,8 @@ from rte_mln.features.lexicons.predictors import Ensemble, Network
 
 _UNRELATED_PAIRS = 8000
 _SHARES = {"ant-dev": 1, "levy-holt-dev": 2, "sports_style": 0.3}
+# Of the encoder's own log-odds in `judged`. Chosen by cross-validation.
+_SHARE_OF_MARGIN = 1 / 3
 _LEAST_SPREAD = 0.05
 _SUREST = 1 / 128
 
@@ -196,12 +198,21 @@ def train_judged(keeps: Callable[[str], bool] = lambda _: True, every: int = 1) 
     lexicon = load_lexicon()
     scorer, sets = LexicalScorer(lexicon, PooledGraph(open_graph())), dev_examples(None, lexicon)
     sets = {name: examples[::every] for name, examples in sets.items()}
-    found = (
+    found = [
         judged_features(scorer, list(map(Case.of, own)), remember=True) for own in sets.values()
-    )
+    ]
     rows = [
         np.array([[one[name] for name in one if keeps(name)] for one in own], np.float32)
         for own in found
     ]
     labels = [[one.entails for one in examples] for examples in sets.values()]
-    return fit_judge(rows, labels, [_SHARES[name] for name in sets])
+    judge = fit_judge(rows, labels, [_SHARES[name] for name in sets])
+    return leaning_on(judge, list(filter(keeps, found[0][0])).index("encoder_forward_margin"))
+
+
+def leaning_on(judge: Ensemble, feature: int) -> Ensemble:
+    """A mean of the two. Among so many features, the judge gives the best one too little say."""
+    kept = 1 - _SHARE_OF_MARGIN
+    slopes = kept * judge.slopes
+    slopes[feature] += _SHARE_OF_MARGIN
+    return judge._replace(slopes=slopes, bias=kept * judge.bias, value=kept * judge.value)

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from rte_mln.features.encoders.checkpoints import DEFAULT_ENCODER, LARGE_ENCODER
 from rte_mln.features.encoders.detector import shipped_heads
 from rte_mln.features.lexicons.knowledge import Knowledge
 from rte_mln.features.lexicons.lexicon import load_lexicon
+from rte_mln.features.semantics.figures.numerals import find_numerals
 from rte_mln.model.loading import load
 from rte_mln.model.model import Model, markov
 from rte_mln.model.storage import Contents
@@ -19,8 +21,18 @@ from rte_mln.model.training import train, untrained
 from rte_mln.pairs import NEUTRAL, Pair
 from rte_mln.pipeline.stages import Pipeline
 from rte_mln.readers import read_pairs
-from rte_mln.rebuild.detector_data import Example, answer_examples, pair_examples
+from rte_mln.rebuild.detector_data import (
+    Example,
+    answer_examples,
+    examples_in,
+    is_within,
+    mirror_examples,
+    near_miss_examples,
+    pair_examples,
+    wording_examples,
+)
 from rte_mln.rebuild.detector_training import StoredDetector
+from rte_mln.rebuild.labelled import OF_FIGURES, read_rows
 from rte_mln.rebuild.rule_training import (
     answer_claims,
     check_threshold,
@@ -32,13 +44,24 @@ from rte_mln.rebuild.states import unread
 # The share of the faithful dev twins that `check` may reject at its default threshold.
 _FALSE_ALARMS = {"hybrid": 0.22, "hybrid-large": 0.22, "full": 0.42}
 _UNRELATED = 500
+# The slices of these sets that teach the choice of workings.
+_TWINS, _MIRRORS = (0.0, 0.3), (0.0, 0.15)
 
 
 class Inputs(NamedTuple):
     rte2_dev: Path
     # The folder that holds twins, training, claims and logic.
     data: Path
-    mirrors: Path
+    # The repository's own sets.
+    written: Path
+
+    @property
+    def mirrors(self) -> Path:
+        return self.written / "mirrors"
+
+    @property
+    def near_misses(self) -> Path:
+        return self.written / "near_misses"
 
 
 def short_pairs(inputs: Inputs) -> dict[str, list[Pair]]:
@@ -57,7 +80,25 @@ def _pipeline(name: str) -> Pipeline:
 def detector_claims(inputs: Inputs) -> list[Example]:
     pipeline = _pipeline("full")
     pairs = pair_examples(pipeline, short_pairs(inputs))
-    return [*answer_examples(pipeline, inputs.data, inputs.mirrors), *pairs]
+    misses = wording_examples(pipeline, inputs.near_misses)
+    return [*answer_examples(pipeline, inputs.data, inputs.mirrors), *pairs, *misses]
+
+
+def working_claims(inputs: Inputs) -> tuple[Pipeline, list[Example]]:
+    """Those that teach which working a claim asks for. The rules learn from other twins."""
+    pipeline = _pipeline("full")
+    twins = read_rows(inputs.data / "twins" / "dev.jsonl.xz")
+    sets = {name: pairs for name, pairs in short_pairs(inputs).items() if name == "equate_awp"}
+    claims = [
+        *examples_in(pipeline, "twins", (row for row in twins if is_within(_TWINS, row.group))),
+        *mirror_examples(pipeline, inputs.mirrors, partial(is_within, _MIRRORS)),
+        *pair_examples(pipeline, sets),
+    ]
+    for name in ("general", "figures"):
+        found = near_miss_examples(pipeline, inputs.near_misses, name)
+        claims += (one for one in found if one.kind in OF_FIGURES or not one.is_faulty)
+    known = (one for one in claims if one.is_faulty is not None)
+    return pipeline, [one for one in known if any(find_numerals(one.claim))]
 
 
 def _unrelated(pairs: Sequence[Pair]) -> list[Pair]:
@@ -71,7 +112,8 @@ def teaching_claims(pipeline: Pipeline, inputs: Inputs) -> list[Example]:
     answers = answer_claims(pipeline, inputs.data, inputs.mirrors)
     sets = short_pairs(inputs)
     sets["unrelated"] = _unrelated([pair for own in sets.values() for pair in own])
-    claims = [*answers, *pair_examples(pipeline, sets)]
+    misses = near_miss_examples(pipeline, inputs.near_misses, "held-out")
+    claims = [*answers, *pair_examples(pipeline, sets), *misses]
     return [claim for claim in claims if claim.is_faulty is not None]
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from rte_mln.features.evidence.aligned_pair import AlignedPair, Mention
 from rte_mln.features.evidence.registry import Atoms, evidence
-from rte_mln.features.semantics.figure_judging import CALCULATED, TIMED, Judgement
+from rte_mln.features.semantics.figure_judging import CALCULATED, STATED, TIMED, Judgement
 from rte_mln.features.semantics.figures.bounds import EXCLUDED, IMPLIED
 from rte_mln.features.semantics.figures.quantities import Quantity
+from rte_mln.features.semantics.figures.working_choice import chance_of
 
 
 def figure_mention(pair: AlignedPair, judged: Judgement) -> Mention:
@@ -33,14 +34,15 @@ def unsupported_figures(pair: AlignedPair) -> Atoms:
 def conflicting_figures(pair: AlignedPair) -> Atoms:
     """The text gives a number of the same unit, or a date, that rules this one out."""
     for wid, judged in _unimplied(pair):
-        if judged.verdict == EXCLUDED and not (judged.is_in_doubt and judged.method != CALCULATED):
+        if judged.verdict == EXCLUDED and (judged.chosen or not judged.is_in_doubt):
             yield wid, pair.pid, figure_kind(judged)
 
 
 @evidence("FigureTie", "wid", real=True)
 def figure_ties(pair: AlignedPair) -> Atoms:
-    """How surely the text's figure is of the same thing: the share of the claim's words with it."""
-    return ((figure_mention(pair, judged), judged.tie**2) for judged in pair.figures)
+    """How surely the text's figure is of the same thing, by the share of the claim's words with
+    it and by the chance of the working."""
+    return ((figure_mention(pair, one), one.tie**2 * one.sureness) for one in pair.figures)
 
 
 @evidence("MisplacedFigure", "wid", "pid")
@@ -55,6 +57,22 @@ def calculated_figures(pair: AlignedPair) -> Atoms:
     for judged in pair.figures:
         if judged.verdict == IMPLIED and judged.method in (CALCULATED, TIMED):
             yield figure_mention(pair, judged), pair.pid
+
+
+@evidence("FigureFollows", "wid", "pid", real=True)
+def figures_that_follow(pair: AlignedPair) -> Atoms:
+    """The chance that the claim asks for a working or a conversion that gives this number."""
+    for judged in pair.figures:
+        if judged.verdict == IMPLIED and judged.method != STATED and judged.choices:
+            yield figure_mention(pair, judged), pair.pid, chance_of(IMPLIED, judged.choices)
+
+
+@evidence("FigureFails", "wid", "pid", real=True)
+def figures_that_fail(pair: AlignedPair) -> Atoms:
+    """The chance that the claim asks for a figure or a working that gives another number."""
+    for wid, judged in _unimplied(pair):
+        if judged.choices:
+            yield wid, pair.pid, chance_of(EXCLUDED, judged.choices)
 
 
 @evidence("AbsentFigure", "wid", "pid", "figure")

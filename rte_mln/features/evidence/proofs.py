@@ -13,13 +13,15 @@ from rte_mln.features.evidence.figures import figure_kind, figure_mention
 from rte_mln.features.evidence.registry import Atoms, evidence
 from rte_mln.features.semantics.edits import EQUAL, Edit, describe
 from rte_mln.features.semantics.figure_judging import BOUNDED, CALCULATED, STATED, TIMED, Judgement
+from rte_mln.features.semantics.figures.arithmetic import GAP, PERCENT_GAP, quantity_of
 from rte_mln.features.semantics.figures.bounds import EXCLUDED, IMPLIED, OPEN, is_bounded
 from rte_mln.features.semantics.figures.meaning import Figure, direction_of
 from rte_mln.features.semantics.figures.measures import PERCENT, is_ambiguous
 from rte_mln.features.semantics.figures.places import Place
 from rte_mln.features.semantics.figures.quantities import Quantity
+from rte_mln.features.semantics.figures.working_choice import asks_for, chance_of
 from rte_mln.features.semantics.polarity import DOWN, NEITHER, UP
-from rte_mln.text.passage import Token
+from rte_mln.text.passage import Passage, Token
 
 _PROVED, _REFUTED, _UNLICENSED = "proved", "refuted", "unlicensed"
 _DIRECTIONS = {UP: "upward", DOWN: "downward", NEITHER: "nonmonotone"}
@@ -28,7 +30,9 @@ _LONGEST_SURE_STEP = 3
 # The least share of the claim's words that must stand with the text's figure. A refutation allows
 # one new word, since a reworded claim is no likelier to be right for that.
 _TIED = 0.55
-_NEW_WORDS_IN_A_REFUTATION = 1
+_NEW_WORDS_IN_A_REFUTATION, _NEW_WORDS_BESIDE_A_WORKING = 1, 2
+# With this chance that the claim asks for what gives its figure, nothing refutes it.
+_MAY_FIT = 0.2
 _SHORT_CLAIM_WORDS = 5
 _OPEN_ENDED = ("since", "from", "until", "through")
 
@@ -42,15 +46,17 @@ class _Settled(NamedTuple):
 def _new_words(pair: AlignedPair, judged: Judgement) -> list[Token]:
     """The claim's that the text lacks, less those that only say how a figure is meant."""
     idle = word_list("measuring_words") | word_list("linking_verbs")
+    working, counted = judged.chosen, judged.figure.bare[1]
     is_worked = judged.method in (CALCULATED, TIMED)
-    if is_worked:
-        idle |= word_list("total_words") | word_list("remainder_words") | word_list("lasting_words")
-    counted = judged.figure.unit if isinstance(judged.figure, Quantity) else ""
 
     def is_idle(word: Token) -> bool:
-        is_checked_direction = judged.method == CALCULATED and bool(direction_of(word))
-        is_listed = not idle.isdisjoint([word.lemma, word.word.lower()])
-        return is_checked_direction or is_listed or (is_worked and word.lemma == counted)
+        if not idle.isdisjoint([word.lemma, word.word.lower()]):
+            return True
+        if working is None or not is_worked:
+            return False
+        if direction_of(word):
+            return working.operation in (GAP, PERCENT_GAP)
+        return word.lemma == counted or asks_for(word, working)
 
     return [w for w in pair.support.words if not (pair.support.candidates(w) or is_idle(w))]
 
@@ -171,36 +177,86 @@ def _has_another_reading(pair: AlignedPair, judged: Judgement, new: list[Token])
     return is_bare and judged.claim.beside[0] != ground.beside[0]
 
 
+def _is_denied_or_supposed(passage: Passage) -> bool:
+    return any(word.dep == "neg" or word.lemma in ("no", "if", "would") for word in passage.tokens)
+
+
+def _is_of_the_same_thing(pair: AlignedPair, judged: Judgement) -> bool:
+    """By the letter of the two sentences."""
+    is_tied = judged.tie >= _TIED and not _may_measure_another_thing(pair, judged)
+    return is_tied and _keeps_the_rest(pair, judged)
+
+
+def _proves(pair: AlignedPair, judged: Judgement) -> bool:
+    worked = [one for one in pair.figures if one.method != STATED]
+    if any(one.is_in_doubt for one in pair.figures) or not _is_of_the_same_thing(pair, judged):
+        return False
+    is_reworded = all(_only_rewords(pair, one) for one in worked)
+    return not (is_reworded or _new_words(pair, judged) or _drops_a_restriction(pair, judged))
+
+
+def _is_the_only_fault(pair: AlignedPair, judged: Judgement) -> bool:
+    new = _new_words(pair, judged)
+    return len(new) <= _NEW_WORDS_IN_A_REFUTATION and _is_of_the_same_thing(pair, judged)
+
+
+def _drops_a_rate(judged: Judgement) -> bool:
+    return bool(quantity_of(judged.grounds[0]).rate) and not quantity_of(judged.claim).rate
+
+
+def _refutes(pair: AlignedPair, judged: Judgement) -> bool:
+    others = [one for one in pair.figures if one is not judged]
+    # A figure that is worked out may be of a time, or a count, that the text never names.
+    if any(one.method in (CALCULATED, TIMED) for one in others):
+        return False
+    if chance_of(IMPLIED, judged.choices) >= _MAY_FIT:
+        return False
+    if judged.chosen is None:
+        is_otherwise = _has_another_reading(pair, judged, _new_words(pair, judged))
+        return _is_the_only_fault(pair, judged) and not is_otherwise
+    # A dose every 6 hours says nothing of how many are taken in all.
+    if (
+        judged.method == STATED
+        and quantity_of(judged.grounds[0]).rate
+        and not quantity_of(judged.claim).rate
+    ):
+        return False
+    sizes = {abs(one.value) for one in pair.support.text_quantities}
+    value = judged.figure.bare[0]
+    # Where the text has this number too, only a plain claim is surely of the other.
+    if abs(value) in sizes and (others or value < 0):
+        return False
+    if _is_denied_or_supposed(pair.hypothesis) and not _is_denied_or_supposed(pair.text):
+        return False
+    # The choice of the working has weighed the other words already.
+    is_rule = any(one.place is Place.RESTRICTION for one in (judged.claim, *judged.grounds))
+    return not is_rule and len(_new_words(pair, judged)) <= _NEW_WORDS_BESIDE_A_WORKING
+
+
+def _is_a_loose_bound(judged: Judgement) -> bool:
+    return bool(judged.counterpart) and judged.meets_rule is None and is_bounded(judged.figure)
+
+
 def _by_figures(pair: AlignedPair) -> Iterator[_Settled]:
-    operands = {one for judged in pair.figures for one in judged.grounds}
-    # A figure that the claim brings along for its own sum, as in "6 months' rent", is no fault.
-    figures = [one for one in pair.figures if one.claim not in operands]
-    failing = [one for one in figures if one.verdict != IMPLIED]
-    worked = [one for one in figures if one.method != STATED]
-    judged = next(
-        iter([one for one in failing if one.verdict == EXCLUDED] or failing or worked), None
-    )
-    if judged is None or judged.is_in_doubt or not _keeps_the_rest(pair, judged):
+    failing = [one for one in pair.figures if one.verdict != IMPLIED]
+    excluded = [one for one in failing if one.verdict == EXCLUDED]
+    worked = [one for one in pair.figures if one.method != STATED]
+    judged = next(iter(excluded or failing or worked), None)
+    if judged is None or judged.is_in_doubt or len({figure_kind(one) for one in failing}) > 1:
         return
-    new, step = _new_words(pair, judged), figure_mention(pair, judged)
-    is_of_two_kinds = len({figure_kind(one) for one in failing}) > 1
-    if judged.tie < _TIED or is_of_two_kinds or _may_measure_another_thing(pair, judged):
-        return
+    step = figure_mention(pair, judged)
     if not failing:
-        is_reworded = all(_only_rewords(pair, one) for one in worked)
-        is_in_doubt = is_reworded or any(one.is_in_doubt for one in figures)
-        if not (new or is_in_doubt or _drops_a_restriction(pair, judged)):
+        if _proves(pair, judged):
             why = step.why or f'"{step.text}" implies "{step.hypothesis}"'
             yield _Settled(_PROVED, step._replace(why=why), _method(judged))
-    elif len(new) > _NEW_WORDS_IN_A_REFUTATION or _stands_elsewhere(pair, judged):
+    elif _stands_elsewhere(pair, judged):
         return
-    elif judged.verdict == EXCLUDED:
-        if _has_another_reading(pair, judged, new):
-            return
-        conflict = f'"{step.hypothesis}" conflicts with "{step.text}"'
-        why = f'"{step.hypothesis}" does not follow: {step.why}' if step.why else conflict
-        yield _Settled(_REFUTED, step._replace(why=why), _method(judged))
-    elif judged.counterpart and judged.meets_rule is None and is_bounded(judged.figure):
+    elif excluded:
+        if _refutes(pair, judged):
+            conflict = f'"{step.hypothesis}" conflicts with "{step.text}"'
+            why = f'"{step.hypothesis}" does not follow: {step.why}' if step.why else conflict
+            yield _Settled(_REFUTED, step._replace(why=why), _method(judged))
+    elif _is_a_loose_bound(judged) and _is_the_only_fault(pair, judged):
         why = f'"{step.text}" leaves "{step.hypothesis}" open'
         yield _Settled(_UNLICENSED, step._replace(why=why), _method(judged))
 

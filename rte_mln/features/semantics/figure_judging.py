@@ -2,18 +2,35 @@
 
 import re
 from collections.abc import Sequence
-from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property, partial
 from heapq import nlargest
 from typing import NamedTuple
 
 from mln_models import word_list
-from rte_mln.features.semantics.figures.arithmetic import Problem, could_be_worked_out, shown
-from rte_mln.features.semantics.figures.bounds import EXCLUDED, IMPLIED, OPEN, compare, meets
+from rte_mln.features.semantics.figures.arithmetic import (
+    ELAPSED,
+    MEAN,
+    MOST_OPERANDS,
+    SAME,
+    SUM,
+    Problem,
+    Working,
+)
+from rte_mln.features.semantics.figures.bounds import (
+    EXCLUDED,
+    IMPLIED,
+    OPEN,
+    compare,
+    implies,
+    is_bounded,
+    meets,
+)
 from rte_mln.features.semantics.figures.dates import Period, find_durations
 from rte_mln.features.semantics.figures.meaning import Figure, Meaning, meanings_in
-from rte_mln.features.semantics.figures.measures import PERCENT, TIME_UNITS
+from rte_mln.features.semantics.figures.measures import TIME_UNITS
 from rte_mln.features.semantics.figures.quantities import Quantity
+from rte_mln.features.semantics.figures.working_choice import Choice, chance_of, choices
+from rte_mln.features.semantics.figures.working_cues import Mention, Wording
 from rte_mln.features.semantics.source_index import SourceIndex
 from rte_mln.features.semantics.word_support import Support
 from rte_mln.text.passage import Passage, Token
@@ -26,9 +43,11 @@ _OWN, _SHARED, _ELSEWHERE, _VERB = 1.0, 0.8, 0.25, 0.5
 _BESIDE = 0.5
 # By so much must another figure be better tied, before a matching one is called misplaced.
 _CLEARLY = 0.45
-# A match that is tied less than this may be chance, and a working that the claim asks for wins.
-_LOOSELY = 0.4
+# A figure that the text gives, and that is tied so well, needs no working.
 _TIGHTLY = 0.85
+# How likely a working must be to be shown, to prove a figure, and to refute one. A figure seldom
+# fits the wrong working, so a fit needs less. These were chosen by cross-validation.
+_FITS, _PROVES, _CONFLICTS, _REFUTES = 0.2, 0.45, 0.5, 0.9
 # Only the best tied of the text's figures are compared by value, and any that are equal.
 _MOST_RIVALS = 6
 _HAS_A_SEPARATOR = re.compile(r"\d+(?:[.,]\d+)+")
@@ -52,10 +71,18 @@ class Judgement(NamedTuple):
     is_in_doubt: bool = False
     # Whether it lies within the bound of the text's rule, if it is a case under one.
     meets_rule: bool | None = None
+    # The workings that the claim may ask for, the likeliest first, and the one that it rests on.
+    choices: Sequence[Choice] = ()
+    chosen: Working | None = None
 
     @property
     def figure(self) -> Figure:
         return self.claim.figure
+
+    @property
+    def sureness(self) -> float:
+        """The chance of the workings that give its verdict, if it is worked out."""
+        return chance_of(self.verdict, self.choices) if self.working else 1.0
 
 
 def _quote(figure: Figure, passage: Passage) -> str:
@@ -75,14 +102,21 @@ class Figures:
         support, judged = self._support, list[Judgement]()
         if ours := meanings_in(self._hypothesis, support.quantities, support.periods):
             theirs = meanings_in(self._text, support.text_quantities, support.text_periods)
-            judged += [self._number(one, theirs, ours) for one in ours]
+            numbers = [self._number(one, theirs, ours) for one in ours]
+            judged += [
+                Judgement(one.claim, IMPLIED) if _serves_a_working(one, numbers) else one
+                for one in numbers
+            ]
         if ours := meanings_in(self._hypothesis, support.periods, ()):
-            theirs = meanings_in(self._text, support.text_periods, ())
-            judged += [self._time(one, theirs) for one in ours]
+            judged += [self._time(one, self._times) for one in ours]
         # Of "1912 or 1915", one may be wrong.
         return [
             one._replace(is_in_doubt=True) if "or" in one.claim.beside else one for one in judged
         ]
+
+    @cached_property
+    def _times(self) -> list[Meaning]:
+        return meanings_in(self._text, self._support.text_periods, ())
 
     def _words_for(self, word: Token) -> list[Token]:
         """The text's words that support it, and the pronouns that stand for those."""
@@ -178,32 +212,76 @@ class Figures:
             words = f"{numbers[slip].part} {_quote(slip.figure, self._text)}".strip()
             tie = self._tie(claim, slip)
             judged = Judgement(claim, EXCLUDED, STATED, words, "", tie, True, [slip])
-        if judged.verdict == IMPLIED and judged.tie >= _LOOSELY:
+        if is_bounded(asked):
             return judged
         others = [one for one in ours[: _MOST_RIVALS + 1] if one is not claim]
-        if worked := self._timed(claim, asked) or self._calculated(claim, asked, given, others):
-            return worked
-        if judged.verdict == EXCLUDED and not judged.is_misplaced:
-            rival = numbers[judged.grounds[0]]
-            is_unnamed = not asked.unit and judged.grounds[0].beside[0] != claim.beside[0]
-            if (is_unnamed and judged.tie < 1) or (rival.part == "by") != (asked.part == "by"):
-                return judged._replace(verdict=OPEN)
-            is_tight = judged.tie >= _TIGHTLY and not self._unused(judged.grounds[0])
-            is_tight &= _tenses(claim) == _tenses(judged.grounds[0])
-            is_tight &= not any(_goes_on(one) for one in given if one is not judged.grounds[0])
-            gap = abs(asked.value - rival.value)
-            is_tight &= not any(one.value == gap and one is not rival for one in numbers.values())
-            if bool(rival.rate) != bool(asked.rate):
-                return judged._replace(is_in_doubt=not is_tight or bool(rival.rate))
-            if not is_tight and could_be_worked_out(asked, [*given, *others]):
-                return judged._replace(is_in_doubt=True)
-        return judged
+        found = self._choices(claim, given, others)
+        return self._by_workings(judged, found)._replace(choices=found)
 
-    def _unused(self, given: Meaning) -> list[Token]:
-        """The nouns and verbs of its phrase that the claim has no word for."""
-        used = {token for word in self._support.words for token in self._counterparts(word)}
-        used.update(token for figure in self._support.text_quantities for token in figure.tokens)
-        return [word for word in given.own if word.pos in ("NOUN", "VERB") and word not in used]
+    def _mentions(self, claim: Meaning, others: Sequence[Meaning]) -> list[Mention]:
+        support = self._support
+        found = [Mention(word, self._counterparts(word)) for word in support.words]
+        for figure in (*support.periods, *(one.figure for one in others)):
+            theirs: Sequence[Figure] = (*support.text_periods, *support.text_quantities)
+            same = [token for one in theirs if implies(one, figure) for token in one.tokens]
+            numbers = (token for token in figure.tokens if token.pos == "NUM")
+            found.append(Mention(next(numbers, figure.tokens[-1]), same))
+        return [one for one in found if one.word in claim.sentence]
+
+    def _choices(
+        self, claim: Meaning, given: Sequence[Meaning], others: Sequence[Meaning]
+    ) -> list[Choice]:
+        """Only the best tied of the text's figures and times are tried as operands."""
+        tie = cache(partial(self._tie, claim))
+        tried = nlargest(MOST_OPERANDS, given, key=tie)
+        if isinstance(claim.figure, Quantity) and claim.figure.unit in TIME_UNITS:
+            tried += nlargest(MOST_OPERANDS, self._times, key=tie)
+        tried.sort(key=lambda one: one.figure.tokens[0].index)
+        ties = {one: tie(one) for one in tried}
+        wording = Wording(claim, self._mentions(claim, others), ties, self._text.tokens)
+        return choices(claim, list(Problem(claim, tried, others).workings()), wording)
+
+    def _by_workings(self, judged: Judgement, found: Sequence[Choice]) -> Judgement:
+        """`judged` has the text's figure that the claim's words alone would pick."""
+        if judged.verdict == IMPLIED and judged.tie >= _TIGHTLY:
+            return judged
+        follows, best = chance_of(IMPLIED, found), found[0]
+        fitting = next((one for one in found if one.verdict == IMPLIED), None)
+        if fitting and follows >= _FITS and not _outranks(judged, fitting):
+            return self._by_working(judged, fitting)._replace(is_in_doubt=follows < _PROVES)
+        if judged.is_misplaced:
+            return judged
+        is_sure = best.chance >= _REFUTES
+        conflicts = is_sure or (best.chance >= _CONFLICTS and judged.verdict != IMPLIED)
+        if best.verdict == EXCLUDED and conflicts:
+            is_in_doubt = not is_sure or judged.verdict == IMPLIED
+            return self._by_working(judged, best)._replace(is_in_doubt=is_in_doubt)
+        return judged._replace(is_in_doubt=judged.is_in_doubt or judged.verdict != OPEN)
+
+    def _by_working(self, judged: Judgement, choice: Choice) -> Judgement:
+        claim, working = judged.claim, choice.working
+        assert working is not None
+        grounds = working.grounds
+        if working.operation == SAME:
+            if list(judged.grounds) == grounds and judged.verdict == choice.verdict:
+                return judged._replace(chosen=working)
+            words, tie = _quote(grounds[0].figure, self._text), self._tie(claim, grounds[0])
+            is_same = words.lower() == _quote(claim.figure, self._hypothesis).lower()
+            method = BOUNDED if choice.verdict == IMPLIED and not is_same else STATED
+            return Judgement(
+                claim, choice.verdict, method, words, "", tie, False, grounds, chosen=working
+            )
+        method, words = CALCULATED, working.equation
+        if working.operation == ELAPSED:
+            begins, ends = (_quote(one.figure, self._text) for one in grounds)
+            length, unit = working.result.bare
+            method, words = (
+                TIMED,
+                f"from {begins} to {ends} is {length} {unit}{'s' * (length != 1)}",
+            )
+        return Judgement(
+            claim, choice.verdict, method, words, words, 1.0, False, grounds, chosen=working
+        )
 
     def _time(self, claim: Meaning, given: Sequence[Meaning]) -> Judgement:
         asked = claim.figure
@@ -217,60 +295,23 @@ class Figures:
         rivals = [one for one, time in times.items() if time.is_comparable(asked)]
         return self._weigh(claim, rivals, [one for one in rivals if times[one].implies(asked)])
 
-    def _timed(self, claim: Meaning, asked: Quantity) -> Judgement | None:
-        """A duration, from the times at which the text has one event begin and end."""
-        lemmas = {token.lemma for token in claim.sentence}
-        if asked.unit not in TIME_UNITS or lemmas.isdisjoint(word_list("lasting_words")):
-            return None
-        # What opened in 1990 and closed in 2005 was not closed for 15 years.
-        if not lemmas.isdisjoint(word_list("ending_words")) or "closed" in lemmas:
-            return None
-        judged = []
-        found = {token for word in claim.words for token in self._counterparts(word)}
-        for begins, ends, length, unit in find_durations(self._text, self._support.text_periods):
-            lasted = Quantity([], Fraction(length), unit)
-            first, last = begins.tokens[0].index, ends.tokens[-1].index
-            sentence = next((s for s in self._text.sentences if begins.tokens[0] in s), [])
-            cut = max((t.index for t in sentence if t.word == ";" and t.index < first), default=0)
-            clause = [token for token in sentence if cut <= token.index <= last]
-            amount = f"{length} {unit}{'s' * (length != 1)}"
-            working = f"from {_quote(begins, self._text)} to {_quote(ends, self._text)} is {amount}"
-            verdict = IMPLIED if lasted.implies(asked) else EXCLUDED
-            # Someone may count both the first day and the last.
-            is_in_doubt = (
-                verdict == EXCLUDED
-                and unit != "minute"
-                and (lasted._replace(value=Fraction(length + 1)).implies(asked))
-            )
-            words, tie = self._text.quote(first, last + 1), len(found.intersection(clause))
-            judged.append(
-                Judgement(claim, verdict, TIMED, words, working, tie, False, (), is_in_doubt)
-            )
-        best = max(judged, key=lambda one: (one.tie, one.verdict == IMPLIED), default=None)
-        if best is None:
-            return None
-        is_close = sum(one.tie == best.tie for one in judged) > 1 or not best.tie
-        return best._replace(tie=min(best.tie, 1), is_in_doubt=best.is_in_doubt or is_close)
 
-    def _calculated(
-        self, claim: Meaning, asked: Quantity, given: Sequence[Meaning], others: Sequence[Meaning]
-    ) -> Judgement | None:
-        if asked.bound not in ("", "about"):
-            return None
-        judged = []
-        for value, working, operands, is_sure in Problem(
-            claim, given, others, self._counterparts
-        ).calculations():
-            is_right = asked._replace(value=value, bound="", step=Fraction(0)).implies(asked)
-            words = f"{working} = {shown(value)}{'%' * (asked.unit == PERCENT)}"
-            grounds = [one.meaning for one in operands]
-            verdict, is_in_doubt = (IMPLIED, False) if is_right else (EXCLUDED, not is_sure)
-            judged.append(
-                Judgement(
-                    claim, verdict, CALCULATED, words, words, 1.0, False, grounds, is_in_doubt
-                )
-            )
-        return min(judged, key=lambda one: (one.verdict != IMPLIED, one.is_in_doubt), default=None)
+def _outranks(stated: Judgement, fitting: Choice) -> bool:
+    """Against a figure that stands with all of the claim's words, a working must be plain."""
+    if stated.verdict != EXCLUDED or fitting.working is None:
+        return False
+    if fitting.working.operation == SAME:
+        return stated.is_misplaced or stated.tie >= _TIGHTLY
+    return stated.tie >= _TIGHTLY and fitting.chance < _CONFLICTS
+
+
+def _serves_a_working(judged: Judgement, others: Sequence[Judgement]) -> bool:
+    """As in "6 months' rent is €5,520", and "the two shops have 40 staff"."""
+    workings = [one.chosen for one in others if one.chosen and one is not judged]
+    if any(judged.claim in working.grounds for working in workings):
+        return True
+    counts = {len(one.operands) for one in workings if one.operation in (SUM, MEAN)}
+    return judged.claim.beside[0] == "the" and judged.figure.bare[0] in counts
 
 
 def _is_a_slip(given: Meaning, claim: Meaning) -> bool:
@@ -286,13 +327,3 @@ def _is_a_slip(given: Meaning, claim: Meaning) -> bool:
     if not (theirs.part and ours.part and theirs.may_count(ours)):
         return False
     return theirs.part != ours.part or given.direction * claim.direction < 0
-
-
-def _tenses(meaning: Meaning) -> set[str]:
-    """What he had is no measure of what he has."""
-    return {word.tag for word in meaning.words if word.tag in ("VBD", "MD")}
-
-
-def _goes_on(meaning: Meaning) -> bool:
-    """Whether its phrase may change an amount that came before: "and she sold 16 of them"."""
-    return any(word.tag == "PRP" or word.lemma in ("more", "another") for word in meaning.own)

@@ -1,280 +1,284 @@
-"""A figure that follows from others, where the claim asks for the sum and names its parts."""
+"""Each one-step working that could lead from the text's figures to a figure in the claim's unit.
 
-from collections.abc import Callable, Iterator, Sequence
+This knows units and signs alone. `working_choice` says which working the claim's words ask for.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
 from fractions import Fraction
-from itertools import permutations
+from itertools import combinations, permutations
 from typing import NamedTuple
 
-from mln_models import word_list
+from rte_common.time.moments import RELATIVE, elapsed
+from rte_mln.features.semantics.figures.dates import Period
 from rte_mln.features.semantics.figures.meaning import Meaning, direction_of
-from rte_mln.features.semantics.figures.measures import PERCENT, POINTS, conversions, is_measure
+from rte_mln.features.semantics.figures.measures import (
+    PERCENT,
+    TIME_UNITS,
+    VERSION,
+    conversions,
+    is_measure,
+)
 from rte_mln.features.semantics.figures.quantities import Quantity
-from rte_mln.text.passage import Token
 
-MOST_OPERANDS = 8
+MOST_OPERANDS = 7
+_MOST_TERMS, _MOST_IN_A_LONG_SUM = 4, 5
+SAME, SUM, MEAN, PRODUCT, ELAPSED = "same", "sum", "mean", "product", "elapsed"
+GAP, PERCENT_GAP = "gap", "percent gap"
+_FACTORS = {"double": 2, "twice": 2, "halve": 0.5, "half": 0.5, "triple": 3, "treble": 3}
+_ENDS = (("after a change", 1), ("before a change", -1))
+_DAYS_IN_A_MONTH = 30.44
+_PERIODS_OF_RATES = ("day", "week", "month", "year")
 
 
-class Operand(NamedTuple):
-    meaning: Meaning
-    quantity: Quantity
+class Working(NamedTuple):
+    operation: str
+    # Each operand, under its role in the operation.
+    operands: tuple[tuple[str, Meaning], ...]
+    # Its value is negative where the claim has the direction wrong.
+    result: Quantity
+    # The left side of the equation, with a place for each of the values.
+    form: str = ""
+    values: tuple[Fraction, ...] = ()
 
+    @property
+    def grounds(self) -> list[Meaning]:
+        return [operand for _, operand in self.operands]
 
-class Calculation(NamedTuple):
-    # In the claim's unit. It is negative where the claim has the direction wrong.
-    value: Fraction
-    working: str
-    operands: Sequence[Operand]
-    # Whether the claim can mean no other working, so that another value is wrong.
-    is_sure: bool = True
+    @property
+    def equation(self) -> str:
+        left = self.form.format(*map(shown, self.values))
+        return f"{left} = {shown(self.result.value)}{'%' * (self.result.unit == PERCENT)}"
 
 
 def shown(value: Fraction) -> str:
-    return f"{float(value):,.12g}"
+    return f"{round(float(value), 4) or float(value):,.12g}"
+
+
+def quantity_of(meaning: Meaning) -> Quantity:
+    assert isinstance(meaning.figure, Quantity)
+    return meaning.figure
+
+
+def _in_unit(quantity: Quantity, unit: str, *, is_difference: bool = False) -> Fraction | None:
+    """Counts under any two names may be of one thing, and a bare number may be in any unit."""
+    found = conversions(quantity.value, quantity.unit, unit, is_difference=is_difference)
+    if found:
+        return found[0]
+    are_counts = not (is_measure(unit) or is_measure(quantity.unit))
+    is_bare = not (unit and quantity.unit) and PERCENT not in (unit, quantity.unit)
+    return quantity.value if are_counts or is_bare else None
 
 
 class Problem:
-    def __init__(
+    def __init__(self, claim: Meaning, given: Sequence[Meaning], own: Sequence[Meaning]) -> None:
+        """`given` are the text's figures and times, in order. `own` are the claim's others."""
+        self._claim, self._asked = claim, quantity_of(claim)
+        self._numbers = [one for one in given if isinstance(one.figure, Quantity)]
+        self._times = [one for one in given if isinstance(one.figure, Period)]
+        self._exact, self._own = _exact(self._numbers), _exact(own)
+        valued = ((one, _in_unit(quantity_of(one), self._asked.unit)) for one in self._exact)
+        # Those that can be put in the claim's unit.
+        self._alike = {one: value for one, value in valued if value is not None}
+
+    def workings(self) -> Iterator[Working]:
+        for one in self._numbers:
+            if quantity_of(one).may_count(self._asked):
+                yield Working(SAME, (("figure", one),), quantity_of(one))
+        if self._asked.unit == VERSION:
+            return
+        if self._claim.direction and self._asked.part not in ("from", "to"):
+            yield from self._gaps()
+        # "5 more" is no remainder, which would be the same whoever has more.
+        if not self._is_a_change():
+            yield from self._remainders()
+            yield from self._ends_of_changes()
+        yield from self._sums()
+        yield from self._products()
+        yield from self._quotients()
+        yield from self._shares() if self._asked.unit == PERCENT else self._percentages()
+        yield from self._multiples()
+        yield from self._durations()
+
+    def _working(
         self,
-        claim: Meaning,
-        given: Sequence[Meaning],
-        own: Sequence[Meaning],
-        counterparts: Callable[[Token], Sequence[Token]],
-    ) -> None:
-        """`own` are the claim's other figures. `counterparts` gives the text's for its words."""
-        assert isinstance(claim.figure, Quantity)
-        self._claim, self._asked, self._counterparts = claim, claim.figure, counterparts
-        self._given, self._own = _exact(given), _exact(own)
-        self._lemmas = {form for word in claim.sentence for form in (word.lemma, word.word.lower())}
+        operation: str,
+        operands: Sequence[tuple[str, Meaning]],
+        value: Fraction,
+        form: str,
+        *values: Fraction,
+    ) -> Working:
+        is_rough = any(quantity_of(one).bound for _, one in operands)
+        result = Quantity([], value, self._asked.unit, "about" if is_rough else "")
+        return Working(operation, tuple(operands), result, form, values)
 
-    def calculations(self) -> Iterator[Calculation]:
-        if len(self._given) <= MOST_OPERANDS:
-            for work in (
-                self._change,
-                self._comparison,
-                self._total,
-                self._product,
-                self._share,
-                self._rest,
-            ):
-                yield from work()
+    def _is_a_change(self) -> bool:
+        first, last = self._asked.tokens[0].index, self._asked.tokens[-1].index
+        after = (word for word in self._claim.sentence if first < word.index <= last + 2)
+        return self._asked.part == "by" or any(map(direction_of, after))
 
-    def _in_unit(self, operand: Operand, *, is_difference: bool = False) -> Fraction | None:
-        quantity, unit = operand.quantity, self._asked.unit
-        found = conversions(quantity.value, quantity.unit, unit, is_difference=is_difference)
-        are_counts = not (is_measure(unit) or is_measure(quantity.unit))
-        if found or not are_counts:
-            return found[0] if found else None
-        return (
-            quantity.value
-            if not (unit and quantity.unit) or quantity.unit in self._lemmas
-            else None
-        )
+    def _pairs(self) -> Iterator[tuple[Meaning, Meaning, Fraction, Fraction]]:
+        """Two figures of one kind, with both values in the unit of the second."""
+        for one, other in permutations(self._exact, 2):
+            base = quantity_of(other)
+            value = _in_unit(quantity_of(one), base.unit)
+            if value is not None:
+                yield one, other, value, base.value
 
-    def _alike(self) -> list[tuple[Operand, Fraction]]:
-        """The plain figures that measure what the claim's does."""
-        plain = (one for one in self._given if one.quantity.part in ("", "to", self._asked.part))
-        valued = (
-            (one, self._in_unit(one)) for one in plain if one.quantity.rate == self._asked.rate
-        )
-        return [(one, value) for one, value in valued if value is not None]
-
-    def _naming(self, words: Sequence[Token], operand: Operand, rivals: Sequence[Operand]) -> int:
-        """How many of the claim's words stand with this figure, and with none of its rivals."""
-        others = [one.meaning.words for one in rivals if one is not operand]
-        theirs = (set(self._counterparts(word)) for word in words)
-        return sum(
-            not found.isdisjoint(operand.meaning.own) and all(map(found.isdisjoint, others))
-            for found in theirs
-        ) + any(word.lemma == operand.quantity.unit for word in words) * all(
-            one.quantity.unit != operand.quantity.unit for one in rivals if one is not operand
-        )
-
-    def _is_about(self, operand: Operand) -> bool:
-        found = (token for word in self._claim.words for token in self._counterparts(word))
-        return not operand.meaning.words.isdisjoint(found)
-
-    def _gap(self, old: Operand, new: Operand, direction: int) -> Iterator[Calculation]:
-        """By how much, or by what percentage, `new` lies from `old` in this direction."""
-        later = conversions(
-            new.quantity.value, new.quantity.unit, old.quantity.unit or new.quantity.unit
-        )
-        start, end = old.quantity.value, later[0] if later else new.quantity.value
-        high, low = (end, start) if direction > 0 else (start, end)
-        working = f"{shown(high)} - {shown(low)}"
-        unit = old.quantity.unit or new.quantity.unit
-        if self._asked.unit == PERCENT and start > 0:
-            # "Up 2%" from 3% to 5% is loosely said of points too, so it is not surely wrong.
-            value = 100 * (high - low) / start
-            yield Calculation(value, f"({working}) / {shown(start)}", [old, new], unit != PERCENT)
-            return
-        gap = Operand(old.meaning, old.quantity._replace(value=high - low, unit=unit))
-        amount = self._in_unit(gap, is_difference=True)
-        if amount is None and not (is_measure(unit) or is_measure(self._asked.unit)):
-            amount = high - low
-        if amount is not None:
-            yield Calculation(amount, working, [old, new])
-
-    def _change(self) -> Iterator[Calculation]:
-        """ "From 200 to 100", or "100, down from 200"."""
-        direction = self._claim.direction
-        if not direction or not (self._asked.part == "by" or self._is_before_a_comparative()):
-            return
-        changes = [
-            (old, new)
-            for old, new in permutations(self._given, 2)
-            if old.quantity.part == "from"
-            and new.quantity.part in ("to", "")
-            and old.meaning.own == new.meaning.own
-            and old.quantity.may_count(new.quantity)
-            and self._is_about(old)
-        ]
-        starts = [old for old, _ in changes]
-        named = [pair for pair in changes if self._naming(self._claim.sentence, pair[0], starts)]
-        if len(chosen := named or changes) == 1:
-            yield from self._gap(*chosen[0], direction)
-
-    def _is_before_a_comparative(self) -> bool:
-        last = self._asked.tokens[-1].index
-        after = (
-            w for w in self._claim.sentence if self._asked.tokens[0].index < w.index <= last + 2
-        )
-        return any(direction_of(word) for word in after)
-
-    def _comparison(self) -> Iterator[Calculation]:
-        """ "A has 5 more than B", or "A exceeds B by 5"."""
-        words = list(self._claim.sentence)
-        pivot = next(
-            (w for w in words if w.lemma in ("than", "exceed") and w not in self._asked.tokens),
-            None,
-        )
-        directed = [word for word in words if direction_of(word)]
-        if pivot is None or len(directed) != 1:
-            return
-        left, right = words[: words.index(pivot)], words[words.index(pivot) + 1 :]
-        plain = [one for one in self._given if one.quantity.part in ("", "to")]
-        if self._asked.unit not in (PERCENT, POINTS):
-            plain = [one for one, _ in self._alike()]
-        sides = [[one for one in plain if self._naming(side, one, plain)] for side in (left, right)]
-        if len(sides[0]) == len(sides[1]) == 1 and sides[0] != sides[1]:
-            (new,), (old,) = sides
-            if new.quantity.may_count(old.quantity):
-                yield from self._gap(old, new, direction_of(directed[0]))
-
-    def _total(self) -> Iterator[Calculation]:
-        alike, asks = self._alike(), not self._lemmas.isdisjoint(word_list("total_words"))
-        rivals = [one for one, _ in alike]
-        named = [pair for pair in alike if self._naming(self._claim.sentence, pair[0], rivals)]
-        if self._asked.part == "from" or "than" in self._lemmas or self._own:
-            return
-        if len(named) > 1 and (asks or "and" in self._lemmas):
-            parts, is_sure = named, asks
-        elif (
-            asks
-            and not named
-            and len(alike) > 1
-            and _are_one_event(rivals)
-            and self._is_about(rivals[0])
-        ):
-            parts, is_sure = alike, False
-        else:
-            return
-        if not any(_is_a_part(one) or _is_a_whole(one) for one, _ in parts):
-            working = " + ".join(shown(value) for _, value in parts)
-            total = sum((value for _, value in parts), Fraction(0))
-            yield Calculation(total, working, [one for one, _ in parts], is_sure)
-
-    def _product(self) -> Iterator[Calculation]:
-        """A rate, times a count of what it is a rate of."""
-        rated = [one for one in self._given if one.quantity.rate and not self._asked.rate]
-        found = []
-        for rate in rated:
-            for count in (one for one in (*self._own, *self._given) if one is not rate):
-                times = conversions(count.quantity.value, count.quantity.unit, rate.quantity.rate)
-                each = self._in_unit(rate)
-                if (
-                    times
-                    and each is not None
-                    and not count.quantity.rate
-                    and not count.quantity.part
-                ):
-                    working = f"{shown(times[0])} × {shown(each)}"
-                    is_asked = count in self._own or not self._lemmas.isdisjoint(
-                        word_list("total_words")
+    def _gaps(self) -> Iterator[Working]:
+        """By how much, or by what percentage, one lies from another in the claim's direction."""
+        for new, old, end, start in self._pairs():
+            roles = ("new", new), ("old", old)
+            high, low = (end, start) if self._claim.direction > 0 else (start, end)
+            if self._asked.unit == PERCENT:
+                if start > 0:
+                    value = 100 * (high - low) / start
+                    yield self._working(
+                        PERCENT_GAP, roles, value, "({} - {}) / {}", high, low, start
                     )
-                    found.append(Calculation(times[0] * each, working, [count, rate], is_asked))
-        # A count that the claim itself brings is the one that it means.
-        found = [one for one in found if one.operands[0] in self._own] or found
-        if len(found) == 1 and not self._is_about_one_of(found[0].operands[1].quantity.rate):
-            yield found[0]
-
-    def _is_about_one_of(self, unit: str) -> bool:
-        """ "The carton holds 360" is no claim about all of the cartons."""
-        return any(word.lemma == unit and word.tag == "NN" for word in self._claim.sentence)
-
-    def _share(self) -> Iterator[Calculation]:
-        """ "35% of the 20,000", or "20% off the $65"."""
-        for share, whole in zip(self._given, self._given[1:], strict=False):
-            link, base = share.meaning.beside[1], self._in_unit(whole)
-            is_near = whole.quantity.tokens[0].index - share.quantity.tokens[-1].index <= 4
-            if share.quantity.unit != PERCENT or self._asked.unit == PERCENT or base is None:
                 continue
-            if is_near and link in ("of", "off") and self._is_about(share):
-                percent = share.quantity.value
-                value = base * (percent if link == "of" else 100 - percent) / 100
-                yield Calculation(
-                    value, f"{shown(percent)}% {link} {shown(base)}", [share, whole], False
+            gap = Quantity([], high - low, quantity_of(old).unit or quantity_of(new).unit)
+            amount = _in_unit(gap, self._asked.unit, is_difference=True)
+            if amount is not None:
+                scale = amount / gap.value if gap.value else 1
+                yield self._working(GAP, roles, amount, "{} - {}", scale * high, scale * low)
+
+    def _remainders(self) -> Iterator[Working]:
+        for whole, total in self._alike.items():
+            others = [one for one in self._alike if one is not whole]
+            is_long_allowed = len(self._alike) <= _MOST_IN_A_LONG_SUM
+            for count in (1, 2) if is_long_allowed else (1,):
+                for parts in combinations(others, count):
+                    taken = [self._alike[one] for one in parts]
+                    if total > sum(taken):
+                        roles = [("whole", whole), *(("taken", one) for one in parts)]
+                        form = "{}" + " - {}" * count
+                        yield self._working("rest", roles, total - sum(taken), form, total, *taken)
+        for one, value in self._alike.items():
+            if self._asked.unit == PERCENT and value < 100:
+                yield self._working("other share", [("share", one)], 100 - value, "100 - {}", value)
+
+    def _ends_of_changes(self) -> Iterator[Working]:
+        """What a figure was before a change of so much, or is after it."""
+        for change in (one for one in self._exact if one.direction):
+            quantity = quantity_of(change)
+            unit = PERCENT if quantity.unit == "point" else quantity.unit
+            amount = _in_unit(quantity._replace(unit=unit), self._asked.unit, is_difference=True)
+            if amount is None or quantity.part in ("from", "to"):
+                continue
+            for base, value in self._alike.items():
+                roles = ("base", base), ("change", change)
+                for name, way in _ENDS if base is not change else ():
+                    sign = way * change.direction
+                    form = "{} + {}" if sign > 0 else "{} - {}"
+                    yield self._working(name, roles, value + sign * amount, form, value, amount)
+
+    def _sums(self) -> Iterator[Working]:
+        most = _MOST_TERMS if len(self._alike) <= _MOST_IN_A_LONG_SUM else 2
+        for count in range(2, most + 1):
+            for terms in combinations(self._alike, count):
+                values = [self._alike[one] for one in terms]
+                roles, total = [("term", one) for one in terms], sum(values, Fraction(0))
+                form = " + ".join(["{}"] * count)
+                yield self._working(SUM, roles, total, form, *values)
+                yield self._working(MEAN, roles, total / count, f"({form}) / {count}", *values)
+
+    def _counts(self, per: str) -> Iterator[tuple[Meaning, Fraction]]:
+        """Each figure as so many of `per`, or as it stands where nothing names that."""
+        for one in (*self._own, *self._exact):
+            quantity = quantity_of(one)
+            found = conversions(quantity.value, quantity.unit, per)
+            if found or (quantity.unit != PERCENT and not (is_measure(per) and quantity.unit)):
+                yield one, found[0] if found else quantity.value
+
+    def _products(self) -> Iterator[Working]:
+        for each, value in self._alike.items():
+            rate = quantity_of(each).rate
+            for count, times in self._counts(rate):
+                # "Every 6 hours" is no count of anything.
+                if count is not each and not rate[:1].isdigit():
+                    roles = ("each", each), ("count", count)
+                    yield self._working(PRODUCT, roles, times * value, "{} × {}", times, value)
+            for period in _PERIODS_OF_RATES if rate in TIME_UNITS else ():
+                if period != rate and self._asked.rate in ("", period):
+                    times = conversions(Fraction(1), period, rate)[0]
+                    name, alone = f"each {period}", [("each", each)]
+                    form, factor = ("{} × {}", times) if times > 1 else ("{} / {}", 1 / times)
+                    yield self._working(name, alone, times * value, form, value, factor)
+
+    def _quotients(self) -> Iterator[Working]:
+        for whole, value in self._alike.items():
+            for count, parts in self._counts(self._asked.rate):
+                if count is not whole and parts > 0:
+                    roles = ("whole", whole), ("count", count)
+                    yield self._working("quotient", roles, value / parts, "{} / {}", value, parts)
+        if not is_measure(self._asked.unit) or self._asked.unit in TIME_UNITS:
+            for whole, each, total, size in self._pairs():
+                if total > size > 0:
+                    roles = ("whole", whole), ("each", each)
+                    yield self._working("ratio", roles, total / size, "{} / {}", total, size)
+
+    def _shares(self) -> Iterator[Working]:
+        for part, whole, value, total in self._pairs():
+            if 0 < value < total:
+                roles = ("part", part), ("whole", whole)
+                share, gap = 100 * value / total, 100 * (total - value)
+                yield self._working("share", roles, share, "{} / {}", value, total)
+                if not self._claim.direction:
+                    form = "({0} - {1}) / {0}"
+                    yield self._working("share below", roles, gap / total, form, total, value)
+                    form = "({0} - {1}) / {1}"
+                    yield self._working("share above", roles, gap / value, form, total, value)
+
+    def _percentages(self) -> Iterator[Working]:
+        for share in (one for one in (*self._own, *self._exact) if one.figure.bare[1] == PERCENT):
+            percent = quantity_of(share).value
+            for base, value in self._alike.items():
+                roles = ("base", base), ("percent", share)
+                results = [("percent of", value * percent / 100, "{1}% of {0}")]
+                # Where no word says which way, as in "with 20% tax", both are tried.
+                for way in (share.direction,) if share.direction else (1, -1):
+                    name = "a change" if share.direction else "a fee" if way > 0 else "a discount"
+                    sign, factor = "+" if way > 0 else "-", (100 + way * percent) / 100
+                    if factor > 0:
+                        results.append((f"after {name}", value * factor, f"{{}} {sign} {{}}%"))
+                        results.append(
+                            (f"before {name}", value / factor, f"{{}} / (1 {sign} {{}}%)")
+                        )
+                for operation, result, form in results if base is not share else ():
+                    yield self._working(operation, roles, result, form, value, percent)
+
+    def _multiples(self) -> Iterator[Working]:
+        """What has halved to 18 was 36."""
+        words = {word.lemma for one in self._numbers for word in one.sentence}
+        for factor in sorted({Fraction(_FACTORS[word]) for word in words & _FACTORS.keys()}):
+            for one, value in self._alike.items():
+                roles = [("scaled", one)]
+                yield self._working(
+                    "after a change", roles, value * factor, "{} × {}", value, factor
+                )
+                yield self._working(
+                    "before a change", roles, value / factor, "{} / {}", value, factor
                 )
 
-    def _rest(self) -> Iterator[Calculation]:
-        """What is left of a whole, once "180 of them" are taken out."""
-        alike = self._alike()
-        parts = [pair for pair in alike if _is_a_part(pair[0])]
-        asks = not self._lemmas.isdisjoint(word_list("remainder_words"))
-        if len(parts) == 1 and asks and (place := alike.index(parts[0])):
-            (whole, total), (part, taken) = alike[place - 1 : place + 1]
-            yield Calculation(
-                total - taken, f"{shown(total)} - {shown(taken)}", [whole, part], False
-            )
+    def _durations(self) -> Iterator[Working]:
+        for begins, ends in permutations(self._times, 2) if self._asked.unit in TIME_UNITS else ():
+            one, other = begins.figure, ends.figure
+            assert isinstance(one, Period) and isinstance(other, Period)
+            if one.relation or other.relation or one.moment.scale == RELATIVE:
+                continue
+            # A year that is given for one day alone serves for both.
+            first = one.moment.on(other.moment.scale) or one.moment
+            last = other.moment.on(first.scale) or other.moment
+            if length := elapsed(first, last):
+                lasted = Quantity([], Fraction(length[0]), length[1])
+                days = date.fromordinal(max(first.first, 1)), date.fromordinal(max(last.first, 1))
+                is_whole_months = lasted.unit == "day" and days[0].day == days[1].day
+                if is_whole_months and self._asked.unit in ("month", "year"):
+                    lasted = Quantity([], Fraction(round(lasted.value / _DAYS_IN_A_MONTH)), "month")
+                if lasted.is_comparable(self._asked):
+                    yield Working(ELAPSED, (("start", begins), ("end", ends)), lasted)
 
 
-def _exact(meanings: Sequence[Meaning]) -> list[Operand]:
-    quantities = (Operand(one, one.figure) for one in meanings if isinstance(one.figure, Quantity))
-    return [one for one in quantities if not one.quantity.bound]
-
-
-def _is_a_part(operand: Operand) -> bool:
-    words, last = operand.meaning.sentence, operand.quantity.tokens[-1].index
-    following = [word.word.lower() for word in words if last < word.index <= last + 2]
-    is_included = any(word.lemma == "include" for word in operand.meaning.own)
-    return is_included or (
-        following[:1] == ["of"] and following[-1] in word_list("partitive_words")
-    )
-
-
-def _is_a_whole(operand: Operand) -> bool:
-    return any(word.lemma == "total" for word in operand.meaning.own)
-
-
-def _are_one_event(operands: Sequence[Operand]) -> bool:
-    """Whether all have one verb, which none denies."""
-    verbs = [{w.lemma for w in one.meaning.words if w.pos in ("VERB", "AUX")} for one in operands]
-    is_denied = any(word.dep == "neg" for one in operands for word in one.meaning.words)
-    return bool(set.intersection(*verbs) - {"be"}) and not is_denied
-
-
-def could_be_worked_out(claim: Quantity, given: Sequence[Meaning]) -> bool:
-    """By any one step from any two figures. That proves nothing, and casts doubt on a conflict."""
-    values = [one.quantity.value for one in _exact(given)][:MOST_OPERANDS]
-    for one, other in permutations(values, 2):
-        results = [one + other, one - other, one * other, one * other / 100]
-        results += [one * (100 + sign * other) / 100 for sign in (1, -1)]
-        results += [one / other, 100 * one / other, 100 * abs(one - other) / other] if other else []
-        if any(
-            abs(result - claim.value) <= claim.step / 2 * (claim.unit == PERCENT)
-            for result in results
-        ):
-            return True
-    totals = set(values[:1])
-    for value in values[1:]:
-        totals = {total + sign * value for total in totals for sign in (1, -1)}
-    return len(values) > 2 and claim.value in totals
+def _exact(meanings: Sequence[Meaning]) -> list[Meaning]:
+    return [one for one in meanings if quantity_of(one).bound in ("", "about")]

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from mln_models import word_list
 from rte_mln.features.semantics.figures.dates import Period
+from rte_mln.features.semantics.figures.measures import TIME_UNITS
 from rte_mln.features.semantics.figures.places import Place, place_of
 from rte_mln.features.semantics.figures.quantities import Quantity
 from rte_mln.text.passage import Passage, Token
@@ -56,7 +57,12 @@ def _direction(words: Sequence[Token], figure: Figure) -> int:
     place = figure.tokens[0].index
     directed = [word for word in words if direction_of(word) and word not in figure.tokens]
     nearest = min(directed, key=lambda word: abs(word.index - place), default=None)
-    return direction_of(nearest) if nearest else 0
+    if nearest is None:
+        return 0
+    # Who is faster takes less time.
+    is_a_time = isinstance(figure, Quantity) and figure.unit in TIME_UNITS
+    is_inverse = is_a_time and nearest.word.lower() in ("faster", "slower")
+    return -direction_of(nearest) if is_inverse else direction_of(nearest)
 
 
 def _cuts(figures: Sequence[Figure], tokens: Sequence[Token]) -> list[int]:

@@ -65,11 +65,13 @@ _NUMERAL = re.compile(
             \^?(?P<power>[-+]?\d\d?|⁻?[{_RAISED}]{{1,2}}))?
         (?P<scales>(?:[\s-]?(?:{_SCALE}|{"|".join(_SHORT_SCALES)})\b){{0,3}}
             (?(sign)(?:\s?[mb]\b)?))
-      | \b(?P<share>(?:an?|{_WORD})[\s-](?:{"|".join(_PARTS)})s?(?=\s(?:of|the|as)\b|\s*[.,]|$)
+      | \b(?<!and\s(?=a\shalf))(?P<share>(?:an?|{_WORD})[\s-](?:{"|".join(_PARTS)})s?
+                (?=\s(?:of|the|as|from|to|off)\b|\s*[.,]|$)
             |(?:one|two|three|four)-(?:third|quarter|fifth)s?)\b
       | \b(?P<words>(?:half\san?\s(?={_SCALE}))?(?:{_WORD}|{_SCALE})\b
             (?:(?:[\s-]|(?<=hundred)\sand\s|(?<=thousand)\sand\s)(?:{_WORD}|{_SCALE})\b){{0,12}})
-    )(?P<and_a_half>(?:\sand\sa\shalf|-and-a-half)\b(?:\s(?P<late_scale>{_SCALE})\b)?)?""",
+    )(?P<and_a_part>[\s-]and[\s-]a[\s-](?P<part>half|quarter)\b
+        (?:\s(?P<late_scale>{_SCALE})\b)?)?""",
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -88,9 +90,10 @@ class Numeral(NamedTuple):
 def find_numerals(text: str, start: int = 0, end: int | None = None) -> Iterator[Numeral]:
     while match := _NUMERAL.search(text, start, len(text) if end is None else end):
         value, step, start = _read(match)
-        if match["and_a_half"] and start == match.end():
+        if match["and_a_part"] and start == match.end():
             scale = SCALES.get((match["late_scale"] or "").lower(), 1)
-            value, step = (value + Fraction(1, 2)) * scale, Fraction(scale, 10)
+            value = (value + Fraction(1, _PARTS[match["part"].lower()])) * scale
+            step = Fraction(scale, 10)
         if match["minus"] or match["inner_minus"]:
             value = -value
         is_share = bool(match["share"] or (match["above"] and not match["whole"]))

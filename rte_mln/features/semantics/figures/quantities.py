@@ -38,7 +38,8 @@ _RATE = re.compile(
 )
 _RATE_OF_ADVERB = {"daily": "day", "annually": "year"}
 _ONE_UNIT = re.compile(
-    r"(?:(?:for|lasts?|lasted|takes?|took|within|after|about|than|under|over|to|is|was) )"
+    r"(?:(?:for|lasts?|lasted|takes?|took|within|after|about|than|under|over|to|is|was) "
+    r"|\b(?=an? \w+ and a half))"
     r"(?P<words>(?P<half>half )?an? (?P<unit>hour|day|week|fortnight|month|year|decade)\b"
     r"(?P<and_a_half> and a half)?)"
 )
@@ -46,6 +47,7 @@ _TRAILING_BOUND = re.compile(
     r"(?P<at_least>or (?:more|over|above)\b)|(?P<at_most>or (?:less|fewer|under)\b)"
 )
 _RANGE_LINK = re.compile(r" ?[-–] ?|%? to |%? and ")
+_OF_ONE = re.compile(r" of an?\b")
 _ROUGHLY = Fraction(12, 100)
 # Rounding may move a figure by at most this share: 4.2 million is 4 million, but 1.4 is not 1.
 _ROUNDING = Fraction(6, 100)
@@ -200,14 +202,27 @@ def _bare_quantities(passage: Passage, taken: set[Token]) -> Iterator[Quantity]:
             )
             yield Quantity(passage.within(*one.span("words")), value, unit)
         for token in words:
-            word, following = token.word.lower(), passage.tokens[token.index + 1 : token.index + 2]
+            word = token.word.lower()
             if word[:-1] in SCALES and word.endswith("s"):
                 several = Numeral(
                     0, token.offset + len(word), Fraction(SCALES[word[:-1]]), Fraction(0)
                 )
                 yield _with_unit([token], several, passage)._replace(bound="several")
-            elif word == "half" and following and following[0].lemma in ("of", "the"):
-                yield Quantity([token], Fraction(50), PERCENT)
+            elif word == "half":
+                yield from _half(token, passage)
+
+
+def _half(token: Token, passage: Passage) -> Iterator[Quantity]:
+    """ "Half of them", "up by half" and "half a mile", but not "the second half"."""
+    before = passage.tokens[max(token.index - 1, 0)]
+    following = passage.tokens[token.index + 1 : token.index + 2]
+    after = following[0].lemma if following else ""
+    if after in ("a", "an"):
+        unit, end = named_unit(passage.text, following[0].offset + len(following[0].word))
+        if unit:
+            yield Quantity(passage.within(token.offset, end), Fraction(1, 2), unit)
+    elif before.pos != "ADJ" and (after in ("of", "the") or before.lemma == "by"):
+        yield Quantity([token], Fraction(50), PERCENT)
 
 
 def _numbers_an_item(token: Token, passage: Passage) -> bool:
@@ -221,7 +236,7 @@ def _numbers_an_item(token: Token, passage: Passage) -> bool:
 def _label(first: Token, passage: Passage) -> str:
     """In "Form 1040" the number is a name, and is compared only with those of other forms."""
     before = passage.tokens[max(first.index - 1, 0)]
-    is_label = first.head is before and before.word.istitle() and before.wordnet_pos == "n"
+    is_label = first.head is before and before.word.istitle() and before.tag in ("NN", "NNP")
     return f"number of {before.word.lower()}" if is_label and first.word.isdigit() else ""
 
 
@@ -232,6 +247,11 @@ def _is_in_a_name(text: str, start: int) -> bool:
 
 def _with_unit(own: list[Token], numeral: Numeral, passage: Passage) -> Quantity:
     if numeral.is_share:
+        # "Three quarters of an hour".
+        of_one = _OF_ONE.match(passage.text, numeral.end)
+        unit, end = named_unit(passage.text, of_one.end()) if of_one else ("", 0)
+        if unit:
+            return Quantity(passage.within(own[0].offset, end), numeral.value, unit)
         return Quantity(own, 100 * numeral.value, PERCENT)
     if numeral.sign == VERSION:
         return Quantity(own, numeral.value, VERSION)
@@ -309,6 +329,13 @@ def _joined(first: Quantity, second: Quantity, passage: Passage) -> Quantity | N
     is_range = _RANGE_LINK.fullmatch(link) and ("and" in link) == (before == "between")
     if not is_range or (before == "from" and _is_of_a_change(first.tokens[0])):
         return None
+    # "Rose by 90 to 450" and "jumped 25% to 5,000" give a change and its end.
+    if (
+        link == " to "
+        and before in ("by", *_changes())
+        and not _is_a_range_of_changes(first, second)
+    ):
+        return None
     if first.unit not in ("", second.unit) and (is_measure(first.unit) and second.unit):
         return None
     # In "2 to 3 million" the scale is shared.
@@ -326,13 +353,27 @@ def _joined(first: Quantity, second: Quantity, passage: Passage) -> Quantity | N
     return Quantity(tokens, first.value * scale, unit, "range", top=second.value)
 
 
+def _is_a_range_of_changes(first: Quantity, second: Quantity) -> bool:
+    """As in "cut by 10 to 15%"."""
+    return second.unit == PERCENT and not _shows_its_unit(first)
+
+
+def _shows_its_unit(quantity: Quantity) -> bool:
+    return any(token.pos != "NUM" for token in quantity.tokens)
+
+
 def _changes() -> frozenset[str]:
     return word_list("rising_words") | word_list("falling_words") | word_list("change_words")
 
 
 def _is_of_a_change(token: Token) -> bool:
-    near = [*token.ancestors(), *token.head.head.children]
-    return any(word.lemma in _changes() for word in near)
+    above = list(token.ancestors())
+    particles = (
+        child for word in above for child in word.children if child.lemma in ("up", "down")
+    )
+    near = [*above, *token.head.head.children, *particles]
+    has_moved = any(word.lemma in ("go", "move") and word.tag in ("VBD", "VBN") for word in near)
+    return has_moved or any(word.lemma in _changes() for word in near)
 
 
 def _with_bound(quantity: Quantity, tokens: list[Token]) -> Quantity:
