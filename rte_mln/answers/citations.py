@@ -108,10 +108,17 @@ class CitationReader:
             cited += [target for one in found for target in self._cited(text, one)]
             text = text.replaced((*one.span(), "") for one in found).strip()
         for mention in self._mention.finditer(text.text):
-            cited += self._cited(text, mention)
+            if not _ends_a_compound(mention):
+                cited += self._cited(text, mention)
         return (text.capitalised() if len(text) < length else text), sorted(
             cited, key=lambda c: c.span
         )
+
+
+def _ends_a_compound(mention: re.Match[str]) -> bool:
+    """ "Power source 3" names a thing, and "in source 3" cites."""
+    before = (mention.string[: mention.start()].lower().split() or [""])[-1]
+    return before.isalpha() and before not in word_list("stop_words") | {"see"}
 
 
 def _is_a_value(mark: re.Match[str]) -> bool:

@@ -110,6 +110,7 @@ def test_claims_and_skipped_spans_cover_the_answer(answer, is_reply):
     [
         "The kettle costs $40 (including shipping).",
         "The plan costs $5 per user.",
+        "Power source 3 feeds the pump.",
         "Ratings lie in the range [1, 5].",
     ],
 )

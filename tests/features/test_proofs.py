@@ -150,3 +150,17 @@ def test_proofs_are_sound_on_prose(proof, samples):
     proofs = [verdict == follows for verdict, follows in found if verdict is not None]
     assert sum(proofs) >= 0.95 * len(proofs)
     assert len(proofs) >= 35
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        ("The vat can hold 3,000 litres.", "The vat holds 3 cubic metres."),
+        ("Al worked from 8:00 to 16:00, apart from lunch.", "Al worked for 8 hours."),
+        ("Leeds lost 4% and York lost 6%.", "Leeds and York lost 10% in total."),
+        ("Sales grew from 200 to 300.", "Sales grew by 50% a year."),
+        ("The shed has 40 bikes. The yard has 5 bikes more than that.", "They have 45 in total."),
+    ],
+)
+def test_nothing_is_proved_from_a_figure_with_a_loose_end(proof, text, claim):
+    assert proof(text, claim) is not True

@@ -101,6 +101,7 @@ def _check(pipeline: Pipeline, settings: str, row: Row) -> Result:
         return result | {"outcome": ERROR, ERROR: str(error)}
     found = prediction.to_dict()
     result |= {key: found[key] for key in _KEPT}
+    result["threshold"] = pipeline.threshold
     result["miscited"] = any(claim.miscited for claim in prediction.claims)
     result["faults"] = [fault_of(claim) for claim in prediction.claims if not claim.entails]
     # An empty answer was checked as a mark of ours.

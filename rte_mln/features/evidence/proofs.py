@@ -20,6 +20,7 @@ from rte_mln.features.semantics.figures.measures import PERCENT, is_ambiguous
 from rte_mln.features.semantics.figures.places import Place
 from rte_mln.features.semantics.figures.quantities import Quantity
 from rte_mln.features.semantics.figures.working_choice import asks_for, chance_of
+from rte_mln.features.semantics.loose_ends import has_a_loose_end
 from rte_mln.features.semantics.polarity import DOWN, NEITHER, UP
 from rte_mln.text.passage import Passage, Token
 
@@ -201,36 +202,34 @@ def _is_the_only_fault(pair: AlignedPair, judged: Judgement) -> bool:
 
 
 def _drops_a_rate(judged: Judgement) -> bool:
-    return bool(quantity_of(judged.grounds[0]).rate) and not quantity_of(judged.claim).rate
+    """A dose every 6 hours says nothing of how many are taken in all."""
+    has_rate = judged.method == STATED and bool(quantity_of(judged.grounds[0]).rate)
+    return has_rate and not quantity_of(judged.claim).rate
+
+
+def _may_be_the_texts(pair: AlignedPair, judged: Judgement) -> bool:
+    """Where the text has this number too, only a plain claim is surely of another."""
+    if not isinstance(asked := judged.figure, Quantity):
+        return False
+    is_there = any(abs(one.value) == abs(asked.value) for one in pair.support.text_quantities)
+    is_plain = len(pair.figures) == 1 and asked.value >= 0 and not _new_words(pair, judged)
+    return (is_there and not is_plain) or chance_of(IMPLIED, judged.choices) >= _MAY_FIT
 
 
 def _refutes(pair: AlignedPair, judged: Judgement) -> bool:
-    others = [one for one in pair.figures if one is not judged]
     # A figure that is worked out may be of a time, or a count, that the text never names.
-    if any(one.method in (CALCULATED, TIMED) for one in others):
+    if any(one.working for one in pair.figures if one is not judged):
         return False
-    if chance_of(IMPLIED, judged.choices) >= _MAY_FIT:
+    if _may_be_the_texts(pair, judged):
         return False
+    new = _new_words(pair, judged)
     if judged.chosen is None:
-        is_otherwise = _has_another_reading(pair, judged, _new_words(pair, judged))
-        return _is_the_only_fault(pair, judged) and not is_otherwise
-    # A dose every 6 hours says nothing of how many are taken in all.
-    if (
-        judged.method == STATED
-        and quantity_of(judged.grounds[0]).rate
-        and not quantity_of(judged.claim).rate
-    ):
-        return False
-    sizes = {abs(one.value) for one in pair.support.text_quantities}
-    value = judged.figure.bare[0]
-    # Where the text has this number too, only a plain claim is surely of the other.
-    if abs(value) in sizes and (others or value < 0):
-        return False
+        return _is_the_only_fault(pair, judged) and not _has_another_reading(pair, judged, new)
     if _is_denied_or_supposed(pair.hypothesis) and not _is_denied_or_supposed(pair.text):
         return False
     # The choice of the working has weighed the other words already.
     is_rule = any(one.place is Place.RESTRICTION for one in (judged.claim, *judged.grounds))
-    return not is_rule and len(_new_words(pair, judged)) <= _NEW_WORDS_BESIDE_A_WORKING
+    return not (is_rule or _drops_a_rate(judged)) and len(new) <= _NEW_WORDS_BESIDE_A_WORKING
 
 
 def _is_a_loose_bound(judged: Judgement) -> bool:
@@ -243,6 +242,8 @@ def _by_figures(pair: AlignedPair) -> Iterator[_Settled]:
     worked = [one for one in pair.figures if one.method != STATED]
     judged = next(iter(excluded or failing or worked), None)
     if judged is None or judged.is_in_doubt or len({figure_kind(one) for one in failing}) > 1:
+        return
+    if has_a_loose_end(judged, pair.support, pair.text):
         return
     step = figure_mention(pair, judged)
     if not failing:

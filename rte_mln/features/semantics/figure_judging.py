@@ -15,6 +15,7 @@ from rte_mln.features.semantics.figures.arithmetic import (
     SUM,
     Problem,
     Working,
+    as_stated,
 )
 from rte_mln.features.semantics.figures.bounds import (
     EXCLUDED,
@@ -244,7 +245,7 @@ class Figures:
     def _by_workings(self, judged: Judgement, found: Sequence[Choice]) -> Judgement:
         """`judged` has the text's figure that the claim's words alone would pick."""
         if judged.verdict == IMPLIED and judged.tie >= _TIGHTLY:
-            return judged
+            return judged._replace(chosen=as_stated(judged.grounds[0]))
         follows, best = chance_of(IMPLIED, found), found[0]
         fitting = next((one for one in found if one.verdict == IMPLIED), None)
         if fitting and follows >= _FITS and not _outranks(judged, fitting):

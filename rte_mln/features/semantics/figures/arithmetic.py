@@ -60,6 +60,10 @@ def quantity_of(meaning: Meaning) -> Quantity:
     return meaning.figure
 
 
+def as_stated(meaning: Meaning) -> Working:
+    return Working(SAME, (("figure", meaning),), quantity_of(meaning))
+
+
 def _in_unit(quantity: Quantity, unit: str, *, is_difference: bool = False) -> Fraction | None:
     """Counts under any two names may be of one thing, and a bare number may be in any unit."""
     found = conversions(quantity.value, quantity.unit, unit, is_difference=is_difference)
@@ -84,7 +88,7 @@ class Problem:
     def workings(self) -> Iterator[Working]:
         for one in self._numbers:
             if quantity_of(one).may_count(self._asked):
-                yield Working(SAME, (("figure", one),), quantity_of(one))
+                yield as_stated(one)
         if self._asked.unit == VERSION:
             return
         if self._claim.direction and self._asked.part not in ("from", "to"):
