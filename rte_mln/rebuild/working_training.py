@@ -14,7 +14,7 @@ from scipy.sparse import csr_matrix
 from rte_common.io.batching import batches
 from rte_mln.errors import progress
 from rte_mln.features.semantics.figure_judging import Judgement
-from rte_mln.features.semantics.figures.bounds import IMPLIED
+from rte_mln.features.semantics.figures.bounds import IMPLIED, is_bounded
 from rte_mln.features.semantics.figures.working_choice import Choice
 from rte_mln.pipeline.stages import Pipeline
 from rte_mln.rebuild.detector_data import Example
@@ -40,7 +40,8 @@ def lessons_in(pipeline: Pipeline, claims: Sequence[Example]) -> Iterator[Lesson
 
 def lessons_of(claim: Example, figures: Sequence[Judgement]) -> list[Lesson]:
     """A false claim teaches only where one figure surely holds its fault."""
-    asked = [one for one in figures if one.choices]
+    # Too many workings fit a bound by chance.
+    asked = [one for one in figures if one.choices and not is_bounded(one.figure)]
     if claim.is_faulty and claim.marks and claim.retrieved:
         marked = {start - len(claim.retrieved.setting.topic) for start, _ in claim.marks}
         asked = [one for one in asked if any(t.offset in marked for t in one.figure.tokens)]

@@ -213,7 +213,9 @@ def _may_be_the_texts(pair: AlignedPair, judged: Judgement) -> bool:
         return False
     is_there = any(abs(one.value) == abs(asked.value) for one in pair.support.text_quantities)
     is_plain = len(pair.figures) == 1 and asked.value >= 0 and not _new_words(pair, judged)
-    return (is_there and not is_plain) or chance_of(IMPLIED, judged.choices) >= _MAY_FIT
+    is_a_slip = any(one.figure.bare[0] == asked.value for one in judged.grounds)
+    may_fit = not is_a_slip and chance_of(IMPLIED, judged.choices) >= _MAY_FIT
+    return (is_there and not is_plain) or may_fit
 
 
 def _refutes(pair: AlignedPair, judged: Judgement) -> bool:

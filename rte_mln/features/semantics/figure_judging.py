@@ -24,11 +24,13 @@ from rte_mln.features.semantics.figures.bounds import (
     compare,
     implies,
     is_bounded,
+    is_limit,
     meets,
 )
 from rte_mln.features.semantics.figures.dates import Period, find_durations
 from rte_mln.features.semantics.figures.meaning import Figure, Meaning, meanings_in
 from rte_mln.features.semantics.figures.measures import TIME_UNITS
+from rte_mln.features.semantics.figures.places import Place
 from rte_mln.features.semantics.figures.quantities import Quantity
 from rte_mln.features.semantics.figures.working_choice import Choice, chance_of, choices
 from rte_mln.features.semantics.figures.working_cues import Mention, Wording
@@ -213,10 +215,15 @@ class Figures:
             words = f"{numbers[slip].part} {_quote(slip.figure, self._text)}".strip()
             tie = self._tie(claim, slip)
             judged = Judgement(claim, EXCLUDED, STATED, words, "", tie, True, [slip])
-        if is_bounded(asked):
+        is_a_fact = claim.place in (Place.FACT, Place.STANDING) and not is_limit(claim)
+        if is_bounded(asked) and not is_a_fact:
             return judged
         others = [one for one in ours[: _MOST_RIVALS + 1] if one is not claim]
         found = self._choices(claim, given, others)
+        best = found[0].working
+        # Two bounds are compared by their places, which the choice of a working knows nothing of.
+        if is_bounded(asked) and (best is None or best.operation == SAME or judged.grounds):
+            return judged
         return self._by_workings(judged, found)._replace(choices=found)
 
     def _mentions(self, claim: Meaning, others: Sequence[Meaning]) -> list[Mention]:

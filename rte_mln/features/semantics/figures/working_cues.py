@@ -5,6 +5,7 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
+from mln_models import word_list
 from rte_mln.features.semantics.figures.arithmetic import (
     ELAPSED,
     PRODUCT,
@@ -154,7 +155,8 @@ class Wording:
             return False
         first, last = (_verb(one) for one in working.grounds)
         # What closed after 15 years was not closed for 15 years.
-        if last is not first and last in self._used and first not in self._used:
+        is_an_end = last is not None and last.lemma in word_list("ending_words")
+        if is_an_end and last in self._used and first not in self._used:
             return self._claim.beside[0] == "for"
         subjects = [verb.child("nsubj", "nsubjpass") if verb else None for verb in (first, last)]
         named = [one for one in subjects if one and one.pos != "PRON"]
