@@ -14,8 +14,9 @@ from rte_mln.prediction import Citation
 # The claim's probability against some parts of the sources alone.
 Chance: TypeAlias = Callable[[Sequence[Citable]], float]
 # A claim that leans on its surroundings is a little less likely against its own source alone. It
-# takes this fall in log-odds to call a citation wrong.
-_LEAST_FALL = 2.0
+# takes this fall in log-odds to call a citation wrong, and a probability below `_LIKELY`.
+# Both were chosen on the dev twins.
+_LEAST_FALL, _LIKELY = 1.5, 0.5
 # So many of the uncited parts, those that share most words with the claim, are tried in its place.
 _MOST_ALTERNATIVES = 3
 
@@ -31,8 +32,10 @@ def check_citations(
     is_supported = False
     if cited:
         own = chance(cited) if others else overall
-        is_close = overall >= threshold and logit(overall) - logit(own) < _LEAST_FALL
-        is_supported = bool(own >= threshold or is_close)
+        is_supported = own >= threshold
+        if overall >= threshold:
+            is_close = bool(logit(overall) - logit(own) < _LEAST_FALL)
+            is_supported = is_close or own >= max(threshold, _LIKELY)
     instead: set[int] = set()
     if overall >= threshold and not (is_supported and all(named)):
         others.sort(key=lambda part: -sources.only([part]).index.share_of(claim.reading.text))
