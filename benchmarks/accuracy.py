@@ -5,6 +5,7 @@ MOST is how many pairs to draw from each set, or 0 for all.
 
 import sys
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
@@ -27,14 +28,14 @@ def show_row(title: str, names: tuple[str, ...], scored: dict, measure, digits: 
         print(f"{title}: {cells}; mean {fmean(values.values()):.{digits}f}", flush=True)
 
 
-def show_proofs(gold: np.ndarray, found: list[ex.Result]) -> None:
+def show_proofs(title: str, gold: Sequence[bool], found: list[ex.Result]) -> None:
     right = [
         entails == (name == "ProvedBy")
         for entails, (_, claims) in zip(gold, found, strict=True)
         for name in ("ProvedBy", "RefutedBy")
         if any(claim.atoms[name] for claim in claims)
     ]
-    print(f"prose: proofs on {len(right)} of {len(gold)} pairs, right on {sum(right)}")
+    print(f"{title}: proofs on {len(right)} of {len(gold)} pairs, right on {sum(right)}")
 
 
 def show_ragtruth(scored: dict, threshold: float) -> None:
@@ -57,7 +58,7 @@ def main() -> None:
         for part, chances in ex.chances(model, found).items():
             scores[part][name] = ex.gold(pairs), chances
         if name == "prose":
-            show_proofs(ex.gold(pairs), found)
+            show_proofs(name, ex.gold(pairs), found)
         if name.startswith(("cliff", "ragtruth")):
             outcomes = [Outcome(pair, one) for pair, (one, _) in zip(pairs, found, strict=True)]
             print(f"marks on {name}: {marking(outcomes)['span_f1_in_rejected']:.3f}")
