@@ -90,7 +90,7 @@ def _drops_a_restriction(pair: AlignedPair, judged: Judgement) -> bool:
         isinstance(one.figure, Quantity) and one.figure.unit == PERCENT for one in judged.grounds
     ):
         return False
-    used = {token for word in pair.support.words for token in pair.support.candidates(word)}
+    used = pair.support.used
     words = (word for one in judged.grounds for word in one.words if word not in one.figure.tokens)
     return judged.method != CALCULATED and any(
         word not in used and word.pos in ("NOUN", "ADJ") and not used.isdisjoint(word.ancestors())
@@ -103,7 +103,7 @@ def _may_measure_another_thing(pair: AlignedPair, judged: Judgement) -> bool:
     if judged.method in (CALCULATED, TIMED) or not judged.grounds:
         return False
     (ground,), support = judged.grounds, pair.support
-    used = {token for word in support.words for token in support.candidates(word)}
+    used = support.used
     used.update(t for one in pair.figures for other in one.grounds for t in other.figure.tokens)
     spare = [word for word in ground.own if word not in used]
     if any(word.lemma in word_list("scaling_words") or word.pos == "NUM" for word in spare):
@@ -157,7 +157,7 @@ def _has_another_reading(pair: AlignedPair, judged: Judgement, new: list[Token])
     if any(word.pos in ("NOUN", "PROPN") and word in judged.claim.own for word in new):
         return True
     others = [one for one in pair.figures if one is not judged]
-    if judged.method in (CALCULATED, TIMED) or judged.is_misplaced or not judged.grounds:
+    if judged.is_misplaced or not judged.grounds:
         return False
     (ground,) = judged.grounds
     # When it finishes is not when it starts.

@@ -49,7 +49,7 @@ def _is_scaled(working: Working, support: Support, text: Passage) -> bool:
     """ "He served half of the term", "apart from lunch". In "a further 14" the sum has it."""
     if any(role == "scaled" for role, _ in working.operands):
         return False
-    used = {token for word in support.words for token in support.candidates(word)}
+    used = support.used
     return any(
         not word_list("amending_words").isdisjoint([token.lemma, token.word.lower()])
         and not (token in used or _is_beside(token, working.grounds))
@@ -77,8 +77,7 @@ def _is_amended(working: Working, asked: Quantity, support: Support, text: Passa
 
 
 def _stance(meaning: Meaning, support: Support) -> Stance:
-    above = meaning.figure.tokens[-1].ancestors()
-    verb = next((word for word in above if word.pos in ("VERB", "AUX")), None)
+    verb = meaning.verb
     found = support.stance(verb) if verb else Stance()
     is_able = verb is not None and any(child.lemma == "can" for child in verb.children)
     hedge = "able" if is_able else "" if found.hedge in (FUTURE, REPORTED) else found.hedge
@@ -123,6 +122,6 @@ def _does_not_add_up(working: Working, asked: Quantity, support: Support) -> boo
 
 def _has_an_opposite(working: Working, support: Support) -> bool:
     """Whether the claim names what one term is an amount of, and not what another is."""
-    used = {token for word in support.words for token in support.candidates(word)}
+    used = support.used
     heads = (one.figure.tokens[-1].head for one in working.grounds)
     return len({head.head in used for head in heads if head.lemma == "of"}) > 1

@@ -14,7 +14,8 @@ from rte_mln.features.semantics.clauses import OBJECT, SUBJECT, Clauses
 from rte_mln.features.semantics.factuality import Stance, stance
 from rte_mln.features.semantics.figures.dates import Period, find_periods
 from rte_mln.features.semantics.figures.measures import is_measure
-from rte_mln.features.semantics.figures.quantities import Quantity, find_quantities
+from rte_mln.features.semantics.figures.quantities import Quantity
+from rte_mln.features.semantics.figures.quantity_reading import find_quantities
 from rte_mln.features.semantics.polarity import DOWN, Polarity, polarities
 from rte_mln.features.semantics.relations import Relation, shared_relation
 from rte_mln.features.semantics.verb_entailment import verb_relation
@@ -74,6 +75,11 @@ class Support:
     def candidates(self, own: Token) -> list[Token]:
         match = self.matches.get(own)
         return match.tokens if match and match.supports else []
+
+    @property
+    def used(self) -> set[Token]:
+        """The text's words that support some word of the claim."""
+        return {token for word in self.words for token in self.candidates(word)}
 
     def mentions(self, head: Token) -> list[Token]:
         """The text's words for a phrase's head, or for any other part of its name."""

@@ -73,8 +73,6 @@ class Duration(NamedTuple):
 
     begins: Period
     ends: Period
-    length: int
-    unit: str
 
     def holds(self, claim: Period) -> bool:
         """What ran from 1990 to 1995 ran in 1993."""
@@ -131,10 +129,10 @@ def find_durations(passage: Passage, periods: list[Period]) -> Iterator[Duration
             any(token.lemma in word_list("beginning_words") for token in before)
             and any(token.lemma == "and" for token in between)
         )
-        if (is_range or (is_story and _has_one_subject(before, between))) and (
-            length := elapsed(begins.moment, ends.moment)
+        if (is_range or (is_story and _has_one_subject(before, between))) and elapsed(
+            begins.moment, ends.moment
         ):
-            yield Duration(begins, ends, *length)
+            yield Duration(begins, ends)
 
 
 def _has_one_subject(before: list[Token], between: list[Token]) -> bool:

@@ -44,6 +44,11 @@ class Meaning:
     def words(self) -> frozenset[Token]:
         return self.own | self.shared
 
+    @property
+    def verb(self) -> Token | None:
+        above = self.figure.tokens[-1].ancestors()
+        return next((word for word in above if word.pos in ("VERB", "AUX")), None)
+
 
 def direction_of(token: Token) -> int:
     words = {token.lemma, token.word.lower()}

@@ -60,11 +60,6 @@ def _part(meaning: Meaning) -> str:
     return meaning.figure.part if isinstance(meaning.figure, Quantity) else ""
 
 
-def _verb(meaning: Meaning) -> Token | None:
-    above = meaning.figure.tokens[-1].ancestors()
-    return next((word for word in above if word.pos in ("VERB", "AUX")), None)
-
-
 def _governors(meaning: Meaning) -> list[tuple[str, Token]]:
     """The words that it hangs from, up to its verb."""
     above = [w for w in meaning.figure.tokens[-1].ancestors() if w not in meaning.figure.tokens]
@@ -153,7 +148,7 @@ class Wording:
             return is_turned or self._asked.unit == count.unit != each.unit
         if working.operation != ELAPSED:
             return False
-        first, last = (_verb(one) for one in working.grounds)
+        first, last = (one.verb for one in working.grounds)
         # What closed after 15 years was not closed for 15 years.
         is_an_end = last is not None and last.lemma in word_list("ending_words")
         if is_an_end and last in self._used and first not in self._used:
@@ -218,7 +213,7 @@ class Wording:
         lead = tie - max(rivals, default=tie)
         outside = [word for word in one.own if word not in one.figure.tokens]
         unused = [w for w in outside if w.pos in (*_NOUNS, "ADJ") and w not in self._used]
-        verb = _verb(one)
+        verb = one.verb
         cues = [
             f"tie {round(4 * tie)}",
             f"lead {round(5 * lead)} {(lead > 0) - (lead < 0)}" if rivals else "alone",
@@ -257,14 +252,14 @@ class Wording:
 
     def _has_the_verb(self, one: Meaning) -> str:
         """Whether the claim's verb is that of this figure, of another, or of none."""
-        verb = _verb(self._claim)
+        verb = self._claim.verb
         found = [token for word, own in self._mentions if word is verb for token in own]
-        if _verb(one) in found:
+        if one.verb in found:
             return "own"
-        return "another's" if any(_verb(other) in found for other in self._ties) else "none"
+        return "another's" if any(other.verb in found for other in self._ties) else "none"
 
     def _words_of(self, one: Meaning) -> tuple[str, ...]:
-        verb = _verb(one)
+        verb = one.verb
         cues = [f"before {one.beside[0]}", f"after {one.beside[1]}"]
         cues.append(f"verb {verb.lemma if verb else ''}")
         cues += [f"{kind} {word.lemma}" for kind, word in _governors(one)]
@@ -280,7 +275,7 @@ class Wording:
         between = self._text[first.tokens[-1].index + 1 : second.tokens[0].index]
         order = one.figure is first
         apart = 0 if one.own == other.own else 1 if one.sentence[0] is other.sentence[0] else 2
-        verbs = [_verb(one), _verb(other)]
+        verbs = [one.verb, other.verb]
         cues = [
             f"order {order} apart {apart}",
             f"apart {apart}",
