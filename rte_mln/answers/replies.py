@@ -9,9 +9,12 @@ from rte_mln.text.parser import parse_texts
 from rte_mln.text.passage import Token
 from rte_mln.text.sentences import split_sentences
 
+_STRESS = "(?:unfortunately|sadly|absolutely|definitely|certainly|of course|I'm afraid)"
 _YES_OR_NO = re.compile(
     r"(?:(?:short )?answer: |the (?:short )?answer is:? )?"
-    r"(?P<word>(?P<yes>yes|correct|true)|no|false)\b(?:\W*$|(?:[,;:.!]| ?[—–]| -) *(?P<rest>.+))",
+    rf"(?P<word>{_STRESS} not|(?:{_STRESS},? )?"
+    r"(?:(?P<yes>yes|yep|yeah|correct|true|absolutely|definitely)|nope|no|false))\b"
+    r"(?:\W*$|(?:[,;:.!]| ?[—–]| -| ?[☀-➿🌀-🫶]+) *(?P<rest>.+))",
     re.IGNORECASE,
 )
 _TRUE_OR_FALSE = re.compile(

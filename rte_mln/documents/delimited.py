@@ -56,18 +56,31 @@ def _could_head(line: Mapped, separator: str) -> bool:
     return bool(names) and is_short and not any(": " in name for name in names)
 
 
+def _middles(line: Mapped) -> list[float]:
+    start = (line.span() or (0, 0))[0]
+    return [sum(cell.span() or (0, 0)) / 2 - start for cell in _cells(line, _SPACES)]
+
+
+def _over_header(line: Mapped, header: Mapped) -> _Row:
+    """In columns of spaces, an indented line of fewer names spans those below. Else nothing."""
+    if not (line.text.startswith("  ") and _could_head(line, _SPACES)):
+        return []
+    names, middles, below = _cells(line, _SPACES), _middles(line), _middles(header)
+    if not 1 < len(names) < len(below) - 1:
+        return []
+    if (len(below) - 1) % len(names) == 0:
+        return [join(), *(name for name in names for _ in range((len(below) - 1) // len(names)))]
+    nearest = (min(range(len(names)), key=lambda n: abs(middles[n] - at)) for at in below[1:])
+    return [join(), *(names[n] for n in nearest)]
+
+
 def _under_header(line: Mapped, header: Mapped, width: int) -> _Row:
     """In columns of spaces an empty cell shows only by where the others stand."""
     cells = _cells(line, _SPACES)
     if not 1 < len(cells) < width:
         return cells
-
-    def middles(of: Mapped) -> list[float]:
-        start = (of.span() or (0, 0))[0]
-        return [sum(cell.span() or (0, 0)) / 2 - start for cell in _cells(of, _SPACES)]
-
-    row, above = [join()] * width, middles(header)
-    for cell, middle in zip(cells, middles(line), strict=True):
+    row, above = [join()] * width, _middles(header)
+    for cell, middle in zip(cells, _middles(line), strict=True):
         column = min(range(width), key=lambda n: abs(above[n] - middle))
         row[column] = join(row[column], " ", cell).strip()
     return row
@@ -98,6 +111,12 @@ def _rows(lines: list[Mapped], start: int, separator: str) -> list[_Row]:
     return rows if len(rows) > 1 else []
 
 
+def _rows_under_two_headers(lines: list[Mapped], start: int) -> list[_Row]:
+    upper = _over_header(*lines[start : start + 2]) if start + 2 < len(lines) else []
+    rows = _rows(lines, start + 1, _SPACES) if upper else []
+    return [upper, *rows] if rows and len(rows[0]) == len(upper) else []
+
+
 def delimited_tables(text: Mapped) -> Iterator[Mapped | Table | Unread]:
     """Each table, and the text between them."""
     if _MARKDOWN_RULE.search(text.text):
@@ -110,7 +129,7 @@ def delimited_tables(text: Mapped) -> Iterator[Mapped | Table | Unread]:
         tried = (
             _rows(lines, number, one) for one in _SEPARATORS if _could_head(lines[number], one)
         )
-        rows = max(tried, key=len, default=[])
+        rows = max([*tried, _rows_under_two_headers(lines, number)], key=len)
         if rows:
             yield text[done : found[number].start()].sub(re.compile(r"(?im)^sep=.\r?$"), "")
             width = len(rows[0])

@@ -1,7 +1,7 @@
 """The formats of text, and the blocks that any text is read as."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rte_mln.documents.delimited import delimited_tables
 from rte_mln.documents.html import html_parts
@@ -18,6 +18,8 @@ _HTML = re.compile(
     r"|(?:h[1-6]|p|div|table|ul|ol)\b.*>\s*$)",
     re.IGNORECASE | re.DOTALL,
 )
+# So many characters above and below a table may give its scale.
+_NEAR = 200
 _Reader = Callable[[Mapped], Iterable[Part | Mapped]]
 # A text that opens like one of these is wholly in that format.
 WHOLE_FORMATS: dict[re.Pattern[str], _Reader] = {
@@ -47,13 +49,22 @@ def read_parts(text: Mapped) -> Iterator[Part]:
             yield part
 
 
+def _note_below(following: Sequence[Part]) -> str:
+    """The paragraph under a table, unless it leads to another."""
+    if not following or any(isinstance(part, Table) for part in following):
+        return ""
+    note = following[0]
+    return note.text.text[:_NEAR] if isinstance(note, Block) and note.kind == "paragraph" else ""
+
+
 def read_blocks(text: Mapped) -> Iterator[Block | Unread]:
-    before = ""
-    for part in read_parts(text):
+    parts = [part for part in read_parts(text) if not isinstance(part, Block) or part.text]
+    above = ""
+    for number, part in enumerate(parts, 1):
         if isinstance(part, Table):
-            yield from table_blocks(part, before)
-            before = ""
+            yield from table_blocks(part, [above, _note_below(parts[number : number + 2])])
+            above = ""
         else:
             yield part
-            if isinstance(part, Block) and part.text:
-                before = part.text.text[-200:]
+            if isinstance(part, Block):
+                above = part.text.text[-_NEAR:]

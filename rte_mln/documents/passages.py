@@ -20,6 +20,8 @@ def _closed(text: str, mark: str = ".") -> str:
 def in_brief(cell: Cell) -> str:
     """A cell without its row's name."""
     name, value = cell.column.text, cell.value.text.rstrip(".")
+    if name.endswith("?"):
+        return f"{name} {value}"
     if name and value in (YES, NO):
         signs = ("", "not ") if is_participle(name) else ("has ", "no ")
         return signs[value == NO] + name

@@ -20,6 +20,7 @@ _SMALL = 0.85
 # A picture that covers this share of a page is likely to say something.
 _LARGE_PICTURE = 0.1
 _UNMAPPED = re.compile(r"\(cid:\d+\)")
+_NOTE = re.compile(r"(?:\d{1,2} |[⁰¹²³⁴⁵⁶⁷⁸⁹*†‡]+ ?)[A-Zh].*[.\w/]$", re.DOTALL)
 _PAGE_NUMBER = re.compile(r"(?:page|p\.)?\W*#(?:\W*(?:of)? ?\d*)?", re.IGNORECASE)
 
 
@@ -194,6 +195,14 @@ def _joined(last: Part, first: Part) -> Part | None:
     return None
 
 
+def _last_above_notes(parts: Sequence[Part]) -> int:
+    """A page's footnotes may stand in the middle of a sentence."""
+    last = len(parts) - 1
+    while last > 0 and isinstance(part := parts[last], Block) and _NOTE.match(part.text.text):
+        last -= 1
+    return last
+
+
 def pdf_parts(file: BinaryIO, path: Source) -> list[Part]:
     pages = _read_pages(file, path)
     if not any(page.words or page.tables for page in pages):
@@ -208,9 +217,10 @@ def pdf_parts(file: BinaryIO, path: Source) -> list[Part]:
         breaks += PAGE
         if own:
             own[0], breaks = _on_new_page(own[0], breaks), ""
-            if parts and (whole := _joined(parts[-1], own[0])):
-                parts[-1] = whole
-                del own[0]
+            last = _last_above_notes(parts)
+            if parts and (whole := _joined(parts[last], own[0])):
+                del parts[last]
+                own[0] = whole
         parts += own
     for problem in dict.fromkeys(problem for page in pages for problem in page.problems):
         numbers = (str(n) for n, page in enumerate(pages, 1) if problem in page.problems)

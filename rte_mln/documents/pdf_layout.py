@@ -124,11 +124,19 @@ def _table_end(lines: Sequence[Line], start: int) -> int:
     return end
 
 
+def _stands_apart(line: Line, above: Line, columns: Sequence[Range]) -> bool:
+    """As a page's number does, far below the gutter."""
+    is_far = line[0].top - above[0].top > _END_OF_TABLE * line[0].size
+    return is_far and not any(_within(line, column) for column in columns)
+
+
 def _band_end(lines: Sequence[Line], start: int) -> int:
     """How far down one gutter runs."""
     end = start + 2
     edges = [word for line in lines[start:end] for word in line]
     while end <= len(lines) and len(columns := _columns([edges])) > 1:
+        if end < len(lines) and _stands_apart(lines[end], lines[end - 1], columns):
+            return end
         size = edges[0].size
         edges = [Word("", left, right, 0, size, False) for left, right in columns]
         edges += lines[end] if end < len(lines) else []

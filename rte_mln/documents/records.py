@@ -30,8 +30,13 @@ _ESCAPE = re.compile(r"\\ud[89ab]\w\w\\ud\w{3}|\\u\w{4}|\\.", re.IGNORECASE)
 # "OutdoorSeating" is two words, and "WiFi" one.
 _BETWEEN_WORDS = re.compile(
     r"_+|(?<=[a-z])-(?=[a-z])|(?<=[a-z]{3})(?=[A-Z])|(?<=\b[a-z]{2})(?=[A-Z])"
+    r"|(?<=[a-z][A-Z][a-z])(?=[A-Z][a-z]{2})"
 )
 _NAMING_KEYS = ("name", "title", "label", "id")
+_COUNTING_KEYS = ("id", "number", "no", "code", "year", "version", "rank", "sku")
+_FIGURE = re.compile(r"-?[\d.]+")
+_NULL = "unknown"
+_HEADER_KEYS = ("columns", "cols", "header", "headers", "fields", "column_names")
 # Keys that only group others.
 _GROUPING_KEYS = ("attributes", "properties", "data", "fields", "info", "details", "metadata")
 # Seconds or milliseconds since 1970, for the years from 2001 to 2096.
@@ -67,7 +72,7 @@ class _Parser:
         if len(written) > 1 and token[0][0] in "\"'" and token[0][0] == token[0][-1]:
             return written[1:-1].sub(_ESCAPE, _unescaped)
         is_null = token[0] in ("null", "None")
-        return Mapped.standing_for("unknown", written.span()) if is_null else written
+        return Mapped.standing_for(_NULL, written.span()) if is_null else written
 
     def entries(self, depth: int = 0) -> list[tuple[Mapped, _Value]]:
         """Up to the closing bracket. At depth 0, the one value that the text opens with."""
@@ -116,6 +121,15 @@ def _as_time(value: Mapped, path: Mapped) -> Mapped:
     return Mapped.standing_for(f"{time:%B} {time.day}, {time:%Y at %H:%M} UTC", value.span())
 
 
+def _could_name(value: Mapped) -> bool:
+    return value.text[0].isalpha() and as_truth(value) is value and value.text != _NULL
+
+
+def _is_a_measure(key: str, value: Mapped) -> bool:
+    is_figure = bool(_FIGURE.fullmatch(value.text)) or as_truth(value) is not value
+    return is_figure and not key.endswith(_COUNTING_KEYS)
+
+
 def _name_of(record: list[tuple[Mapped, _Value]], is_entry: bool) -> Mapped | None:
     scalars = {key.text.lower(): one for key, one in record if isinstance(one, Mapped) and one}
     short = {key: one for key, one in scalars.items() if one.text.count(" ") < _LONGEST_VALUE_WORDS}
@@ -123,6 +137,12 @@ def _name_of(record: list[tuple[Mapped, _Value]], is_entry: bool) -> Mapped | No
         return name
     # One of several records goes by its first value, as a table's row does by its first cell.
     key, first = next(iter(scalars.items()), ("", join()))
+    # Keys are often sorted, and "age" names no one.
+    if _is_a_measure(key, first):
+        worded = ((key, one) for key, one in short.items() if _could_name(one))
+        key, first = max(
+            worded, key=lambda one: one[0].endswith(_NAMING_KEYS), default=(key, first)
+        )
     is_short = first.text.count(" ") < _LONGEST_NAME_WORDS
     return first if is_entry and key and is_short and first.text[0].isalnum() else None
 
@@ -145,11 +165,32 @@ def _field(value: Mapped, key: Mapped, place: _Place) -> Iterator[Block | Unread
         yield Block("field", value)
 
 
+def _scalars(value: _Value) -> list[Mapped]:
+    """The entries of an array that has no arrays or records in it. Else nothing."""
+    entries = [] if isinstance(value, Mapped) else value
+    found = [one for key, one in entries if isinstance(one, Mapped) and not key]
+    return found if len(found) == len(entries) else []
+
+
+def _with_rows_as_records(record: list[tuple[Mapped, _Value]]) -> list[tuple[Mapped, _Value]]:
+    """Databases and pandas give the names of the columns once, beside the rows' values."""
+    header = next((one for key, one in record if key.text.lower() in _HEADER_KEYS), join())
+    names = _scalars(header)
+    for _, member in record if names else ():
+        rows = [] if isinstance(member, Mapped) else [_scalars(row) for _, row in member]
+        if rows and all(len(row) == len(names) for row in rows):
+            others = [(key, one) for key, one in record if one is not header and one is not member]
+            records: _Value = [(join(), list(zip(names, row, strict=True))) for row in rows]
+            return [*others, (join(), records)]
+    return record
+
+
 def _fields(value: _Value, key: Mapped, place: _Place, number: int = 0) -> Iterator[Block | Unread]:
     """`number` is the value's position in an array of several, from 1."""
     if isinstance(value, Mapped) or not value:
         yield from _field(value if isinstance(value, Mapped) else join(), key, place)
         return
+    value = _with_rows_as_records(value)
     naming = _name_of(value, bool(number))
     if naming or (number and value[0][0]):
         caption = join(place.path, " of " if place.path and place.owner else "", place.owner).text

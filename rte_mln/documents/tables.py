@@ -99,6 +99,19 @@ def _naming_columns(body: list[_Row], names: _Row) -> tuple[int, int]:
     return (0, 2) if len(set(firsts)) < len(firsts) else (0, 1)
 
 
+def _with_groups_filled(body: list[_Row]) -> list[_Row]:
+    """A group's name is often written only in the first of its rows."""
+    named = [number for number, row in enumerate(body) if row[0]]
+    has_gaps = bool(named) and named[0] == 0 and len(named) <= named[-1]
+    if not has_gaps or len(body[0]) < 3 or any(_is_datum(row[1]) for row in body):
+        return body
+    filled = body[:1]
+    for row in body[1:]:
+        is_member = not row[0] and bool(row[1]) and "total" not in row[1].text.lower()
+        filled.append([filled[-1][0], *row[1:]] if is_member else row)
+    return filled
+
+
 def _grid(table: Table) -> list[_Row]:
     width = max(map(len, table.rows), default=0)
     check_cells(width * len(table.rows))
@@ -107,8 +120,8 @@ def _grid(table: Table) -> list[_Row]:
     return [[row[n] for n in used] for row in rows if any(row)]
 
 
-def table_blocks(table: Table, before: str = "") -> Iterator[Block | Unread]:
-    """`before` is the text just above, which may give the table's scale."""
+def table_blocks(table: Table, around: Sequence[str] = ()) -> Iterator[Block | Unread]:
+    """`around` are the texts just above and below, which may give the table's scale."""
     rows, stated, caption = _grid(table), table.header_rows, ""
     start = (join(*rows[0]).span() or (0, 0))[0] if rows else 0
     while len(rows) > 2 and _is_banner(rows[0]):
@@ -122,13 +135,14 @@ def table_blocks(table: Table, before: str = "") -> Iterator[Block | Unread]:
     header = [[cell.text for cell in row] for row in rows[:count]]
     names = _column_names(rows[:count], len(rows[0]))
     body = [row for row in rows[count:] if [cell.text for cell in row] not in header] or rows[-1:]
-    yield from _fields(names, body, caption, before, start)
+    yield from _fields(names, body, caption, around, start)
 
 
 def _fields(
-    names: _Row, body: list[_Row], caption: str, before: str, start: int
+    names: _Row, body: list[_Row], caption: str, around: Sequence[str], start: int
 ) -> Iterator[Block | Unread]:
-    scale = scale_in(names[0].text) or scale_in(caption) or scale_in(before)
+    scale = next(filter(None, map(scale_in, (names[0].text, caption, *around))), None)
+    as_written, body = body, _with_groups_filled(body)
     first, end = _naming_columns(body, names)
     columns = []
     for number, name in enumerate(names):
@@ -150,7 +164,7 @@ def _fields(
         for name, column in zip(names, columns, strict=True)
     ]
     group = caption
-    for written, *values in zip(body, *columns, strict=True):
+    for written, *values in zip(as_written, *columns, strict=True):
         span = join(*written).span()
         name = join(*(part for one in values[first:end] for part in (one, " "))).strip(": ")
         filled = [n for n, value in enumerate(values) if value and not first <= n < end]

@@ -7,8 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mln_models import word_list
+from rte_mln.documents.checkboxes import BOX, take_box, with_box_in_words
 from rte_mln.documents.formats import read_blocks
-from rte_mln.documents.parts import LONG_VALUE_LEVEL, TICKED, UNTICKED, Block, Cell, Unread
+from rte_mln.documents.parts import LONG_VALUE_LEVEL, Block, Cell, Unread
 from rte_mln.text.cleaning import clean, mend_broken_words
 from rte_mln.text.mapped import Mapped, join
 from rte_mln.text.sentences import Span, split_sentences
@@ -27,7 +28,6 @@ PASSAGE_LABEL = re.compile(
 )
 _PAST_VERB = re.compile(r"(?:[a-z]+ly )?[A-Za-z][a-z]+ed\b(?! by)")
 _QUOTATION = re.compile(r'(?<!\w)"(?=\S)[^"]*"')
-_BOX = re.compile(f"[{TICKED}☑✓✔✅{UNTICKED}✗✘❌] ?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ class _Sentence(NamedTuple):
 
 def _runs_on(line: str, following: str, width: int) -> bool:
     """Whether a line break is only where the line was wrapped."""
-    if _SPEAKER.match(following) or PASSAGE_LABEL.match(following) or _BOX.match(following):
+    if _SPEAKER.match(following) or PASSAGE_LABEL.match(following) or BOX.match(following):
         return False
     if following[0].islower() or line.endswith(",") or line.split()[-1] in word_list("stop_words"):
         return True
@@ -133,15 +133,6 @@ def _who_is_quoted(line: Mapped, spans: list[Span]) -> dict[Span, Mapped]:
     return quoted
 
 
-def _with_box_in_words(line: Mapped) -> Mapped:
-    if not (box := _BOX.match(line.text)):
-        return line
-    is_ticked = box[0][0] not in f"{UNTICKED}✗✘❌"
-    denial = "It is not true that " if line.text.endswith(".") else "Not so: "
-    words = Mapped.standing_for("" if is_ticked else denial, line.span(0, 1))
-    return join(words, line[box.end() :])
-
-
 def _sentences(block: Block, is_source: bool) -> Iterator[_Sentence]:
     if block.kind in ("field", "heading"):
         yield from map(_Sentence, _pieces(clean(block.text)))
@@ -152,11 +143,14 @@ def _sentences(block: Block, is_source: bool) -> Iterator[_Sentence]:
         speaker = None
         if is_source and (turn := _SPEAKER.match(line.text)):
             speaker, line = line[: turn.end("name")], line[turn.end() :]
-        line = _with_box_in_words(line)
+        box, line = take_box(line)
         spans = split_sentences(line.text)
         quoted = _who_is_quoted(line, spans) if '"' in line.text else {}
         for span in spans:
-            for piece in _pieces(line[slice(*span)]):
+            sentence = line[slice(*span)]
+            if box and span == spans[0]:
+                sentence = with_box_in_words(box, sentence, is_source=is_source)
+            for piece in _pieces(sentence):
                 yield _Sentence(piece, speaker, quoted.get(span))
 
 

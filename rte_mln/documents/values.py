@@ -109,7 +109,7 @@ def _lowered(word: re.Match[str]) -> str:
 
 
 def is_participle(name: str) -> bool:
-    return bool(re.search(r"\w{3}(?<!e)ed$|able$", name))
+    return bool(re.search(r"(?i)\w{3}(?<!e)ed$|able$|\b(?:paid|sent|sold|done|built)$", name))
 
 
 def row_name(cell: Cell) -> Mapped:

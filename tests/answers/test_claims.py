@@ -77,6 +77,13 @@ def test_no_statement_is_lost(answer, expected):
     [
         ("Is parking free?", "No, tickets cost $5.", ["Parking is not free", "Tickets cost $5"]),
         ("Is parking free?", "No, it isn't.", ["Parking is not free"]),
+        ("Is parking free?", "Unfortunately not.", ["Parking is not free"]),
+        ("Is parking free?", "Absolutely not!", ["Parking is not free"]),
+        (
+            "Is parking free?",
+            "Absolutely 👍 It has a roof.",
+            ["Parking is free", "Parking has a roof"],
+        ),
         ("Isn't parking free?", "No", ["Parking is not free"]),
         ("Is the museum open on Mondays?", "No", ["The museum is not open on Mondays"]),
         ("What is the capital of France?", "Paris", ["The capital of France is Paris"]),

@@ -1,5 +1,7 @@
 """Each proof is compared with the arithmetic itself."""
 
+from datetime import datetime, timedelta
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -115,6 +117,8 @@ def test_a_proof_agrees_with_the_arithmetic(proof, kind):
         ("The walk took three quarters of an hour.", "The walk took 45 minutes.", True),
         ("Ann took 19 days and Bo took 23 days.", "Ann was 4 days slower than Bo.", False),
         ("The rate rose from 3% to 5%.", "The rate rose by 2%.", None),
+        ("Ada cleared 1.92 metres.", "Ada cleared 195 centimetres.", False),
+        ("The variance is -$92,000.", "The variance is $92,000 over.", None),
         ("The load weighs 2 tons.", "The load weighs 1,800 kg.", None),
         ("The price was 1.500,75 euros.", "The price was over 1,500 euros.", True),
         ("The price was 1.500,75 euros.", "The price was 1.5 euros.", False),
@@ -159,8 +163,37 @@ def test_proofs_are_sound_on_prose(proof, samples):
         ("Al worked from 8:00 to 16:00, apart from lunch.", "Al worked for 8 hours."),
         ("Leeds lost 4% and York lost 6%.", "Leeds and York lost 10% in total."),
         ("Sales grew from 200 to 300.", "Sales grew by 50% a year."),
+        ("Al ran 3 km on Monday and another 4 km on Friday.", "Al ran 7 km on Friday."),
+        ("The average pay of senior cooks is $48.", "The average pay of cooks is $48."),
         ("The shed has 40 bikes. The yard has 5 bikes more than that.", "They have 45 in total."),
     ],
 )
 def test_nothing_is_proved_from_a_figure_with_a_loose_end(proof, text, claim):
     assert proof(text, claim) is not True
+
+
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(st.datetimes(datetime(1950, 1, 1), datetime(2050, 1, 1)), st.integers(2, 600), st.booleans())
+def test_a_time_and_a_length_give_the_time_that_the_calendar_does(full, start, count, is_clock):
+    unit, form = ("minutes", "at %H:%M") if is_clock else ("days", "on %d %B %Y")
+    text = f"The trial began {start:{form}} and ended {count} {unit} later."
+    for error in (0, 1):
+        end = start + timedelta(**{unit: count + error})
+        prediction = full.predict(text, f"The trial ended {end:{form}}.")
+        is_worked_out = any("by arithmetic" in one.reason for one in prediction.reasons)
+        assert is_worked_out == (error == 0)
+
+
+@pytest.mark.parametrize(
+    ("claim", "atom"),
+    [
+        ("The plot covers 30,000 square metres.", "ProvedBy"),
+        ("The plot covers 3,000 square metres.", "RefutedBy"),
+        ("The barn covers 30,000 square metres.", None),
+    ],
+)
+def test_the_detector_lets_a_reworded_claim_be_settled(hybrid, claim, atom):
+    text = "The farm is for sale. The plot extends over three hectares, and has a small barn."
+    reasons = hybrid.predict(text, claim).reasons
+    found = {one.partition("(")[0] for reason in reasons for one in reason.evidence}
+    assert found & {"ProvedBy", "RefutedBy"} == {atom} - {None}

@@ -12,7 +12,7 @@ def visit(browser):
     def open_page(path):
         page, events = browser.new_page(), []
         page.on("request", lambda request: events.append(request.url))
-        page.on("pageerror", events.append)
+        page.on("pageerror", lambda error: events.append(error))
         page.goto(path.as_uri())
         assert events == [path.as_uri()]
         return page

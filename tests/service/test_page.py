@@ -21,7 +21,7 @@ def page(browser, address):
     page, faults = browser.new_page(viewport={"width": 360, "height": 700}), []
     ours = (address, "blob:", "file:")
     page.on("request", lambda one: one.url.startswith(ours) or faults.append(one.url))
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: faults.append(error))
     page.goto(address)
     shows(page, EXAMPLE)
     yield page

@@ -11,6 +11,7 @@ from rte_mln.features.encoders.detector import Detection, detect
 from rte_mln.features.encoders.scores import encoder_odds
 from rte_mln.features.evidence.aligned_pair import AlignedPair, Mention
 from rte_mln.features.evidence.registry import DETECTOR, ENCODER, Atoms, register
+from rte_mln.features.evidence.restated_proofs import restated, restated_proof
 from rte_mln.text.passage import Token
 
 # A word is marked if it is at least this share as doubtful as the worst. Chosen on dev.
@@ -18,6 +19,7 @@ _AS_DOUBTFUL = 0.4
 _LEAST_DOUBT = 0.01
 # So many small words between two marked ones are marked too, so that a phrase is one mark.
 _BRIDGE = 2
+_ARTICLES = ("a", "an", "the")
 
 
 def _doubts(pair: AlignedPair, detection: Detection) -> dict[Token, float]:
@@ -32,7 +34,9 @@ def _doubts(pair: AlignedPair, detection: Detection) -> dict[Token, float]:
 
 def _weakest_words(pair: AlignedPair, doubts: dict[Token, float]) -> Mention:
     tokens, least = pair.hypothesis.tokens, _AS_DOUBTFUL * max(doubts.values(), default=0)
-    marked = [token for token, doubt in doubts.items() if doubt >= least]
+    doubted = [token for token, doubt in doubts.items() if doubt >= least]
+    # The doubt of a word spills onto its article, which tells a reader nothing.
+    marked = [token for token in doubted if token.word.lower() not in _ARTICLES] or doubted
     for before, after in pairwise(marked):
         between = tokens[before.index + 1 : after.index]
         if len(between) <= _BRIDGE and not any(token.is_content for token in between):
@@ -69,7 +73,15 @@ class Detecting:
         # The detector has only the base encoder's states, whichever encoder the model names.
         if (encoder := str(pairs[0].knowledge.encoder)) != DEFAULT_ENCODER:
             odds = encoder_odds(encoder, sides, remember=remember)
-        return (_atoms(p, one, *own) for p, one, own in zip(pairs, found, odds, strict=True))
+        for pair, one, own in zip(pairs, found, odds, strict=True):
+            yield _atoms(pair, one, *own) | self._proof(pair, one, remember)
+
+    def _proof(self, pair: AlignedPair, found: Detection, remember: bool) -> dict[str, Atoms]:
+        """These atoms join those that `proofs` has found by the letter of the text."""
+        if (asked := restated(pair)) is None:
+            return {}
+        (again,) = self.detect([(pair.setting.context, pair.setting.topic + asked.claim)], remember)
+        return restated_proof(pair, asked.judged, found.odds, again.odds)
 
 
 PREDICATES = {

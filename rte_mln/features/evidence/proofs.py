@@ -35,6 +35,7 @@ _NEW_WORDS_IN_A_REFUTATION, _NEW_WORDS_BESIDE_A_WORKING = 1, 2
 # With this chance that the claim asks for what gives its figure, nothing refutes it.
 _MAY_FIT = 0.2
 _SHORT_CLAIM_WORDS = 5
+_SIGNS_IN_WORDS = ("over", "under", "above", "below", "behind", "short", "down")
 _OPEN_ENDED = ("since", "from", "until", "through")
 
 
@@ -44,7 +45,7 @@ class _Settled(NamedTuple):
     method: str
 
 
-def _new_words(pair: AlignedPair, judged: Judgement) -> list[Token]:
+def new_words(pair: AlignedPair, judged: Judgement) -> list[Token]:
     """The claim's that the text lacks, less those that only say how a figure is meant."""
     idle = word_list("measuring_words") | word_list("linking_verbs")
     working, counted = judged.chosen, judged.figure.bare[1]
@@ -123,13 +124,13 @@ def _keeps_the_rest(pair: AlignedPair, judged: Judgement) -> bool:
     return not (_logic_differs(pair, judged) or any(list(find(pair)) for find in faults))
 
 
-def _method(judged: Judgement) -> str:
+def method_of(judged: Judgement) -> str:
     if judged.method in (CALCULATED, TIMED):
         return "arithmetic" if judged.method == CALCULATED else "duration"
     return "amount" if figure_kind(judged) == "number" else "time"
 
 
-def _stands_elsewhere(pair: AlignedPair, judged: Judgement) -> bool:
+def stands_elsewhere(pair: AlignedPair, judged: Judgement) -> bool:
     """Whether a part of the sources that was not retrieved has the claim's figure."""
     index, figure = pair.setting.sources.index, judged.figure
     if isinstance(figure, Quantity):
@@ -178,7 +179,7 @@ def _has_another_reading(pair: AlignedPair, judged: Judgement, new: list[Token])
     return is_bare and judged.claim.beside[0] != ground.beside[0]
 
 
-def _is_denied_or_supposed(passage: Passage) -> bool:
+def is_denied_or_supposed(passage: Passage) -> bool:
     return any(word.dep == "neg" or word.lemma in ("no", "if", "would") for word in passage.tokens)
 
 
@@ -193,11 +194,11 @@ def _proves(pair: AlignedPair, judged: Judgement) -> bool:
     if any(one.is_in_doubt for one in pair.figures) or not _is_of_the_same_thing(pair, judged):
         return False
     is_reworded = all(_only_rewords(pair, one) for one in worked)
-    return not (is_reworded or _new_words(pair, judged) or _drops_a_restriction(pair, judged))
+    return not (is_reworded or new_words(pair, judged) or _drops_a_restriction(pair, judged))
 
 
 def _is_the_only_fault(pair: AlignedPair, judged: Judgement) -> bool:
-    new = _new_words(pair, judged)
+    new = new_words(pair, judged)
     return len(new) <= _NEW_WORDS_IN_A_REFUTATION and _is_of_the_same_thing(pair, judged)
 
 
@@ -212,22 +213,29 @@ def _may_be_the_texts(pair: AlignedPair, judged: Judgement) -> bool:
     if not isinstance(asked := judged.figure, Quantity):
         return False
     is_there = any(abs(one.value) == abs(asked.value) for one in pair.support.text_quantities)
-    is_plain = len(pair.figures) == 1 and asked.value >= 0 and not _new_words(pair, judged)
+    is_plain = len(pair.figures) == 1 and asked.value >= 0 and not new_words(pair, judged)
     is_a_slip = any(one.figure.bare[0] == asked.value for one in judged.grounds)
     may_fit = not is_a_slip and chance_of(IMPLIED, judged.choices) >= _MAY_FIT
     return (is_there and not is_plain) or may_fit
+
+
+def has_its_sign_in_words(judged: Judgement) -> bool:
+    """A variance of -5 is "5 over", or "5 short"."""
+    is_opposite = any(one.figure.bare[0] == -judged.figure.bare[0] for one in judged.grounds)
+    is_worded = bool(judged.claim.direction) or judged.claim.beside[1] in _SIGNS_IN_WORDS
+    return judged.method == STATED and is_opposite and is_worded
 
 
 def _refutes(pair: AlignedPair, judged: Judgement) -> bool:
     # A figure that is worked out may be of a time, or a count, that the text never names.
     if any(one.working for one in pair.figures if one is not judged):
         return False
-    if _may_be_the_texts(pair, judged):
+    if _may_be_the_texts(pair, judged) or has_its_sign_in_words(judged):
         return False
-    new = _new_words(pair, judged)
+    new = new_words(pair, judged)
     if judged.chosen is None:
         return _is_the_only_fault(pair, judged) and not _has_another_reading(pair, judged, new)
-    if _is_denied_or_supposed(pair.hypothesis) and not _is_denied_or_supposed(pair.text):
+    if is_denied_or_supposed(pair.hypothesis) and not is_denied_or_supposed(pair.text):
         return False
     # The choice of the working has weighed the other words already.
     is_rule = any(one.place is Place.RESTRICTION for one in (judged.claim, *judged.grounds))
@@ -251,17 +259,17 @@ def _by_figures(pair: AlignedPair) -> Iterator[_Settled]:
     if not failing:
         if _proves(pair, judged):
             why = step.why or f'"{step.text}" implies "{step.hypothesis}"'
-            yield _Settled(_PROVED, step._replace(why=why), _method(judged))
-    elif _stands_elsewhere(pair, judged):
+            yield _Settled(_PROVED, step._replace(why=why), method_of(judged))
+    elif stands_elsewhere(pair, judged):
         return
     elif excluded:
         if _refutes(pair, judged):
             conflict = f'"{step.hypothesis}" conflicts with "{step.text}"'
             why = f'"{step.hypothesis}" does not follow: {step.why}' if step.why else conflict
-            yield _Settled(_REFUTED, step._replace(why=why), _method(judged))
+            yield _Settled(_REFUTED, step._replace(why=why), method_of(judged))
     elif _is_a_loose_bound(judged) and _is_the_only_fault(pair, judged):
         why = f'"{step.text}" leaves "{step.hypothesis}" open'
-        yield _Settled(_UNLICENSED, step._replace(why=why), _method(judged))
+        yield _Settled(_UNLICENSED, step._replace(why=why), method_of(judged))
 
 
 def _is_sure(pair: AlignedPair, edit: Edit) -> bool:
@@ -295,13 +303,13 @@ def _by_edits(pair: AlignedPair) -> Iterator[_Settled]:
     yield _Settled(_UNLICENSED if invalid else _PROVED, step, _DIRECTIONS[direction])
 
 
-def _steps(pair: AlignedPair) -> list[_Settled]:
+def steps_in(pair: AlignedPair) -> list[_Settled]:
     """Figures come first: they know more of bounds than words do."""
     return list(_by_figures(pair)) or list(_by_edits(pair))
 
 
 def _settled(pair: AlignedPair, outcome: str) -> Atoms:
-    for settled in _steps(pair):
+    for settled in steps_in(pair):
         if settled.outcome == outcome:
             step = settled.step._replace(
                 constant=f"{pair.pid}_S", why=settled.step.why[:1].upper() + settled.step.why[1:]

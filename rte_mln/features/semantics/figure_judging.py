@@ -32,6 +32,7 @@ from rte_mln.features.semantics.figures.meaning import Figure, Meaning, meanings
 from rte_mln.features.semantics.figures.measures import TIME_UNITS
 from rte_mln.features.semantics.figures.places import Place
 from rte_mln.features.semantics.figures.quantities import Quantity
+from rte_mln.features.semantics.figures.shifts import shifts
 from rte_mln.features.semantics.figures.working_choice import Choice, chance_of, choices
 from rte_mln.features.semantics.figures.working_cues import Mention, Wording
 from rte_mln.features.semantics.source_index import SourceIndex
@@ -301,7 +302,24 @@ class Figures:
             return Judgement(claim, IMPLIED)
         times = {one: one.figure for one in given if isinstance(one.figure, Period)}
         rivals = [one for one, time in times.items() if time.is_comparable(asked)]
-        return self._weigh(claim, rivals, [one for one in rivals if times[one].implies(asked)])
+        judged = self._weigh(claim, rivals, [one for one in rivals if times[one].implies(asked)])
+        return judged if judged.verdict == IMPLIED else self._by_a_shift(judged)
+
+    def _by_a_shift(self, judged: Judgement) -> Judgement:
+        """Nothing says that the claim asks for this sum, so it is no proof."""
+        claim = judged.claim
+        if not judged.grounds or is_bounded(claim.figure) or claim.verb is None:
+            return judged
+        (start,) = judged.grounds
+        if start.verb in self._counterparts(claim.verb):
+            return judged
+        for length, sign, reached in shifts(start, self._support.text_quantities):
+            if implies(reached, claim.figure):
+                way = "after" if sign > 0 else "before"
+                words = f"{_quote(length, self._text)} {way} {judged.counterpart}"
+                working = f"{words} is {_quote(claim.figure, self._hypothesis)}"
+                return Judgement(claim, IMPLIED, TIMED, words, working, is_in_doubt=True)
+        return judged
 
 
 def _outranks(stated: Judgement, fitting: Choice) -> bool:

@@ -34,6 +34,7 @@ _DETERMINERS = [
 ]
 _NEGATING_ADVERBS = ("never", "hardly", "rarely", "seldom", "scarcely", "barely", "nor")
 _COUNTING = ("many", "several", "few", "most")
+_SUMMARIES = ("average", "mean", "median", "total", "typical")
 _CONDITIONS = ("if", "whenever")
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj")
 
@@ -172,6 +173,8 @@ def _other_operator(
     elif token.tag in ("JJS", "RBS") or token.lemma in ("first", "last"):
         if token.dep == "amod" and head.child("det"):
             yield cue, NEITHER, tokens[token.index + 1 : head.end]
+    elif token.lemma in _SUMMARIES and token.dep in ("amod", "compound"):
+        yield cue, NEITHER, tokens[token.index + 1 : head.end]
     elif token.dep in _SUBJECTS and _is_a_statistic(token, tokens):
         yield head.word, NEITHER, tokens[token.start : token.end]
     elif token.dep in _SUBJECTS and _is_generic(token):

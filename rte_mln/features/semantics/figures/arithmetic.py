@@ -27,6 +27,7 @@ SAME, SUM, MEAN, PRODUCT, ELAPSED = "same", "sum", "mean", "product", "elapsed"
 GAP, PERCENT_GAP = "gap", "percent gap"
 _FACTORS = {"double": 2, "twice": 2, "halve": 0.5, "half": 0.5, "triple": 3, "treble": 3}
 _ENDS = (("after a change", 1), ("before a change", -1))
+_UP_TO_A_TIME = ("by", "since", "through", "until", "after", "end", "total")
 _DAYS_IN_A_MONTH = 30.44
 _PERIODS_OF_RATES = ("day", "week", "month", "year")
 
@@ -177,10 +178,21 @@ class Problem:
                     form = "{} + {}" if sign > 0 else "{} - {}"
                     yield self._working(name, roles, value + sign * amount, form, value, amount)
 
+    def _lie_in_the_claims_time(self, terms: Sequence[Meaning]) -> bool:
+        """A claim that names the time of one term alone asks for no sum over other times."""
+        asked = self._claim.times
+        is_named = {
+            any(time.implies(one) for time in term.times for one in asked)
+            for term in terms
+            if any(time.is_comparable(one) for time in term.times for one in asked)
+        }
+        is_a_span = len(asked) > 1 or any(word.lemma in _UP_TO_A_TIME for word in self._claim.own)
+        return is_a_span or len(is_named) < 2
+
     def _sums(self) -> Iterator[Working]:
         most = _MOST_TERMS if len(self._alike) <= _MOST_IN_A_LONG_SUM else 2
         for count in range(2, most + 1):
-            for terms in combinations(self._alike, count):
+            for terms in filter(self._lie_in_the_claims_time, combinations(self._alike, count)):
                 values = [self._alike[one] for one in terms]
                 roles, total = [("term", one) for one in terms], sum(values, Fraction(0))
                 form = " + ".join(["{}"] * count)

@@ -32,7 +32,8 @@ def _main_verbs(words: Sequence[Token]) -> list[Token]:
     for word in words:
         if word.tag in _RELATIVE:
             is_relative = True
-        elif word.tag in _FINITE:
+        # The tagger takes "residents aged 70" for a past tense.
+        elif word.tag in _FINITE and word.word != "aged":
             verbs += [] if is_relative else [word]
             is_relative = False
     return verbs

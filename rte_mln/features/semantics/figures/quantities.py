@@ -18,6 +18,12 @@ _ROUGHLY = Fraction(12, 100)
 _ROUNDING = Fraction(6, 100)
 
 
+def _only_moves_the_point(value: Fraction, converted: Fraction) -> bool:
+    """As from metres to centimetres."""
+    power = math.log10(abs(converted / value)) if value and converted else 0.5
+    return math.isclose(power, round(power), abs_tol=1e-9)
+
+
 class Quantity(NamedTuple):
     tokens: list[Token]
     value: Fraction
@@ -101,18 +107,20 @@ class Quantity(NamedTuple):
         low, high = claim.interval
         # News gives "at least 12 dead" and "about 40" as its best figure.
         if given.bound in ("", "about", "at_least") and claim.bound in ("", "about"):
-            return low <= (given.value, 0) <= high or given._rounds_to(claim, self.unit)
+            return low <= (given.value, 0) <= high or given._rounds_to(claim, self)
         if given.bound == "range" and claim.bound == "at_most":
             return (given.top, 0) <= high
         return low <= given.interval[0] and given.interval[1] <= high
 
-    def _rounds_to(self, claim: "Quantity", original_unit: str) -> bool:
+    def _rounds_to(self, claim: "Quantity", original: "Quantity") -> bool:
         error = abs(self.value - claim.value)
-        if original_unit != self.unit and claim.unit not in TIME_UNITS:
+        if original.unit != self.unit and claim.unit not in TIME_UNITS:
+            if _only_moves_the_point(original.value, self.value):
+                return error <= min(claim.step / 2, abs(self.value) * _ROUNDING)
             # Whoever converts a measure rounds it, often to tens.
             return error <= abs(self.value) * _ROUNDING / 3
         is_coarser = claim.step > self.step and error <= claim.step / 2
-        return is_coarser and error <= abs(self.value) * _ROUNDING and original_unit == self.unit
+        return is_coarser and error <= abs(self.value) * _ROUNDING and original.unit == self.unit
 
     def excludes(self, claim: "Quantity") -> bool:
         if self.unit != claim.unit and (is_ambiguous(self.unit) or is_ambiguous(claim.unit)):

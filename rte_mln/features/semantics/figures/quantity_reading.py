@@ -47,6 +47,7 @@ _RANGE_LINK = re.compile(r" ?[-–] ?|%? to |%? and ")
 _OF_ONE = re.compile(r" of an?\b")
 # Parts of a change: "rose from 4 by 1 to 5".
 _PARTS = ("from", "by", "to")
+_TAKING_UP = ("go", "move", "add", "climb", "jump", "shoot", "creep", "edge")
 
 
 def find_quantities(passage: Passage, taken: set[Token]) -> list[Quantity]:
@@ -270,13 +271,8 @@ def _with_bound(quantity: Quantity, tokens: list[Token]) -> Quantity:
     bound = _BOUND.search(
         " ".join(token.word.lower() for token in tokens[max(start - 3, 0) : start])
     )
-    # In "went up to 5" nothing is bounded.
-    if (
-        bound
-        and bound[0] == "up to"
-        and start > 2
-        and tokens[start - 3].lemma in ("go", "move", "add", *_changes())
-    ):
+    # In "went up to 5" nothing is bounded, as it is in "may cut up to 5".
+    if bound and bound[0] == "up to" and start > 2 and tokens[start - 3].lemma in _TAKING_UP:
         bound = None
     if bound:
         start -= len(bound[0].split())

@@ -1,0 +1,97 @@
+"""Layouts in which a value is easily given to the wrong row, column or heading."""
+
+import io
+import json
+
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+
+from rte_mln.documents.files import document_in
+from rte_mln.documents.units import read_units
+
+GROUPED = "Faculty,Course,Credits\nScience,Optics,15\n,Genetics,20\nArts,Rhetoric,10\n,Total,45"
+TWO_HEADERS = """\
+            Domestic       Abroad
+Airport     In    Out      In    Out
+Kestrel     412   405      88    91
+"""
+NAME_LAST = [{"age": 34, "fullName": "Ann"}, {"age": 51, "fullName": "Bob"}]
+SPLIT = {"columns": ["lake", "depth"], "data": [["Orrin", 72], ["Moy", 19]]}
+
+
+def readings(source):
+    return [unit.reading.text for unit in read_units(source)]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (GROUPED, "The credits of Science Genetics is 20."),
+        (GROUPED, "The credits of Total is 45."),
+        (TWO_HEADERS, "The domestic out of Kestrel is 405."),
+        ("Work,Cost\nDam,48\n\nAll in millions of pounds.", "The cost of Dam is £48 million."),
+        ("Work,Crew\nDam,48\n\nCosts (in millions)\n\nWork,Cost\nDam,9", "The crew of Dam is 48."),
+        (json.dumps(NAME_LAST), "The age of Bob is 51."),
+        (json.dumps(SPLIT), "The depth of Moy is 19."),
+        ('{"unitsInStock": 5}', "The units in stock is 5."),
+        ("❌ No refunds", "No refunds"),
+    ],
+)
+def test_a_value_keeps_its_place(source, expected):
+    assert expected in readings(source)
+
+
+@pytest.mark.parametrize(
+    ("source", "right", "wrong"),
+    [
+        (
+            "Tap\tLead (ppb)\tCopper (ppb)\nKitchen\t\t310\nGarden\t12\t40",
+            "The kitchen tap had 310 ppb of copper.",
+            "The kitchen tap had 310 ppb of lead.",
+        ),
+        (
+            "## 4.1.0 - 2030-05-18\n- Added dark mode\n## 4.0.0 - 2029-11-27\n- Added offline maps",
+            "Offline maps were added in 4.0.0.",
+            "Offline maps were added in 4.1.0.",
+        ),
+        ("☑ Brakes tested\n☐ Oil changed", "The brakes were tested.", "The oil was changed."),
+        ("☒ Projector needed\n☐ Lunch needed", "Lunch is not needed.", "Lunch is needed."),
+        (
+            "- [x] Book the hall\n- [ ] Order the cake",
+            "The hall is booked.",
+            "The cake is ordered.",
+        ),
+    ],
+)
+def test_a_claim_is_held_to_its_place(hybrid, source, right, wrong):
+    assert hybrid.check(right, source).entails
+    assert not hybrid.check(wrong, source).entails
+
+
+def from_pages(*pages):
+    """Each page is a list of lines, with their left edges and heights."""
+    canvas = Canvas(file := io.BytesIO())
+    for lines in pages:
+        for line in lines:
+            canvas.drawString(*line)
+        canvas.showPage()
+    canvas.save()
+    file.seek(0)
+    return readings(document_in(file, "made.pdf"))
+
+
+def test_a_page_number_under_the_gutter_is_no_third_column():
+    left = ["We sowed barley on twelve", "plots in the spring, and the", "young plants did not"]
+    right = ["survive the frost that came", "in April, so we sowed them", "again in the autumn."]
+    lines = [
+        (edge, 700 - 14 * row, text)
+        for edge, column in ((70, left), (320, right))
+        for row, text in enumerate(column)
+    ]
+    assert "plants did not survive the frost" in from_pages([*lines, (280, 40, "1")])[0]
+
+
+def test_a_footnote_parts_no_sentence():
+    first = [(70, 300, "For that reason the trust will not"), (70, 150, "1 From May to August.")]
+    found = from_pages(first, [(70, 650, "reopen the landing.")])
+    assert "For that reason the trust will not reopen the landing." in found
