@@ -28,6 +28,11 @@ _PROSE = re.compile(r"\s*[A-Z][^=;{}<>]*\w[.!]\s*")
 _FOOTNOTE = re.compile(r"\[\^?\w+\]:? ")
 _REFERENCES = re.compile(r"(?:sources?|references?|citations?)(?: used)?:?", re.IGNORECASE)
 _STRAY_MARKS = re.compile(r"\*{2,}|(?<!\w)__|__(?!\w)")
+# An emoji that serves as a bullet or as an item's number, or that follows a sentence.
+_EMOJI = r"(?:\d\ufe0f?\u20e3|[☀-➿⭐🌀-🫶]\ufe0f?\u200d?)++"
+_ORNAMENT = re.compile(rf"^{_EMOJI} *|(?<=[.!]) {_EMOJI}$")
+# "**Revenue.** Up 9%" is a label and what it says.
+_STOP_AFTER_A_LABEL = re.compile(r"^[ *-]*\*\*\w+(?: \w+)?(\.)\*\* +\w", re.MULTILINE)
 _EMPHASIS = "*_`~"
 
 
@@ -68,7 +73,7 @@ class _Splitter:
                 self._read(unit, following)
 
     def _read(self, unit: Unit, following: Unit | None) -> None:
-        own = unit.own.sub(_STRAY_MARKS, "")
+        own = unit.own.sub(_STRAY_MARKS, "").sub(_ORNAMENT, "")
         note = _FOOTNOTE.match(own.text)
         is_listed = self._lists_references and bool(note or unit.kind == "item")
         self._lists_references = is_listed or bool(_REFERENCES.fullmatch(own.text))
@@ -82,6 +87,9 @@ class _Splitter:
             late = [one for one in cited if one.span < (own.span() or unit.span)]
             self._cite_in_last_claim(late)
             cited = cited[len(late) :]
+        if unit.cell and cited and not self._citations.take_from(unit.cell.value)[0]:
+            self._cite_in_row(unit, cited)
+            return
         if unit.kind == "field":
             self._add(unit, self._own_words(unit), Said(own, None, True), cited)
             return
@@ -108,6 +116,13 @@ class _Splitter:
         if self.claims:
             last = self.claims[-1]
             self.claims[-1] = last._replace(citations=(*last.citations, *cited))
+
+    def _cite_in_row(self, cell: Unit, cited: list[Cited]) -> None:
+        """A column of citations serves the cells before it."""
+        for number in reversed(range(len(self.claims))):
+            if (claim := self.claims[number]).span[1] <= cell.span[0]:
+                break
+            self.claims[number] = claim._replace(citations=(*claim.citations, *cited))
 
     def _own_words(self, unit: Unit) -> Span:
         """A cell's are its value. The first of a row has the row's name too."""
@@ -186,6 +201,8 @@ def split_claims(answer: str, question: str, lexicon: Lexicon, names: Sequence[s
     """`names` are those of the sources."""
     visible = Mapped.verbatim(answer).sub(_REASONING, "\n\n")
     visible = visible.replaced(_wrappers(visible.text))
+    stops = (found.span(1) for found in _STOP_AFTER_A_LABEL.finditer(visible.text))
+    visible = visible.replaced((*stop, ":") for stop in stops)
     units, warnings = read_text(visible, is_source=False)
     splitter = _Splitter(units, question, names)
     splitter.read()

@@ -9,11 +9,19 @@ from rte_mln.text.parser import parse_texts
 from rte_mln.text.passage import Token
 from rte_mln.text.sentences import split_sentences
 
+_YES = "yes|yep|yeah|correct|true|that's (?:right|correct)|absolutely|definitely"
 _STRESS = "(?:unfortunately|sadly|absolutely|definitely|certainly|of course|I'm afraid)"
+_AUXILIARIES = "is|are|was|were|can|does|do|did|will|has|have"
+# A whole reply such as "It sure can!" or "They don't."
+_BY_A_VERB = re.compile(
+    r"(?P<word>(?:it|they|you|he|she|there) (?:sure |certainly )?"
+    rf"(?:(?P<yes>{_AUXILIARIES})|(?:{_AUXILIARIES}|ca|wo)(?: ?not|n't)))\W*$(?P<rest>)",
+    re.IGNORECASE,
+)
 _YES_OR_NO = re.compile(
     r"(?:(?:short )?answer: |the (?:short )?answer is:? )?"
-    rf"(?P<word>{_STRESS} not|(?:{_STRESS},? )?"
-    r"(?:(?P<yes>yes|yep|yeah|correct|true|absolutely|definitely)|nope|no|false))\b"
+    rf"(?P<word>{_STRESS} not|not at all|(?:{_STRESS},? )?"
+    rf"(?:(?P<yes>{_YES})|nope|no|false))\b"
     r"(?:\W*$|(?:[,;:.!]| ?[—–]| -| ?[☀-➿🌀-🫶]+) *(?P<rest>.+))",
     re.IGNORECASE,
 )
@@ -49,8 +57,12 @@ def _last_question(text: str) -> str:
     return _NEGATIVE_OPENING.sub(_affirmative, asked[-1].rstrip("?. "))
 
 
+def _polar(reply: str) -> re.Match[str] | None:
+    return _YES_OR_NO.match(reply) or _BY_A_VERB.match(reply)
+
+
 def is_polar(reply: str) -> bool:
-    return bool(_YES_OR_NO.match(reply))
+    return bool(_polar(reply))
 
 
 def readers_own_case(question: str) -> str:
@@ -92,7 +104,7 @@ def _affirmed(question: str, negation: str) -> str:
 
 def as_statements(reply: Mapped, question: str) -> tuple[Mapped, Mapped]:
     """What a bare reply states, and any words that follow a "Yes" or a "No". Each may be empty."""
-    question, polar = _last_question(question), _YES_OR_NO.match(reply.text)
+    question, polar = _last_question(question), _polar(reply.text)
     if polar:
         stated = _affirmed(question, "" if polar["yes"] else "not")
         stated = _FIRST_PERSON.sub(lambda word: _TO_THE_READER[word[0]], stated)

@@ -13,13 +13,14 @@ from rte_mln.text.mapped import Mapped, join
 
 # A quoted cell may run over several lines.
 _LINE = re.compile(r'(?:(?<![^,;\t\n])"(?:[^"]|"")*+"(?![^,;\t\r\n])|[^\r\n])++')
-_SPACES = " {2,}"
+# A row of dots leads the eye over a gap.
+_SPACES = r"(?: *\.{4,} *| {2,})"
 _SEPARATORS = (r"\t", r"\|", ";", ",", _SPACES)
 _RULE = re.compile(r"[-=+:|\s,;]*|sep=.", re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r"^[ :|-]*(?:\|[ :]*-|-[ :]*\|)[ :|-]*\r?$", re.MULTILINE)
 _BULLET = re.compile(r"\s*(?:[-*+•>]|#+|\d+[.)])\s+\w")
 _DOUBLED_QUOTE = re.compile('""')
-_THOUSANDS = re.compile(r"[^\W\d] \W?\d{1,3},\d{3}\b")
+_THOUSANDS = re.compile(r"[^\W\d] +\W?\d{1,3},\d{3}\b")
 _LONGEST_HEADER_WORDS, _LONGEST_NAME_WORDS = 6, 4
 _Row = list[Mapped]
 
@@ -80,23 +81,46 @@ def _under_header(line: Mapped, header: Mapped, width: int) -> _Row:
     if not 1 < len(cells) < width:
         return cells
     row, above = [join()] * width, _middles(header)
+    above = [0] * (width - len(above)) + above
     for cell, middle in zip(cells, _middles(line), strict=True):
         column = min(range(width), key=lambda n: abs(above[n] - middle))
         row[column] = join(row[column], " ", cell).strip()
     return row
 
 
+def _indent(line: Mapped) -> int:
+    return len(line) - len(line.text.lstrip(" "))
+
+
+def _has_an_empty_corner(header: Mapped, below: list[Mapped]) -> bool:
+    """Whether the header begins to the right of the first row's name."""
+    return any(_indent(header) > _indent(row) + len(_cells(row, _SPACES)[0]) for row in below)
+
+
+def _names_a_group(lines: list[Mapped]) -> bool:
+    """A short line of its own, over an indented row."""
+    if len(lines) < 2 or len(lines[0].text.split()) > _LONGEST_NAME_WORDS:
+        return False
+    name, row = (len(_cells(line, _SPACES)) for line in lines)
+    return name == 1 < row and _indent(lines[0]) < _indent(lines[1])
+
+
 def _rows(lines: list[Mapped], start: int, separator: str) -> list[_Row]:
     """The rows from this line on, or none if they are too few to tell a table from prose."""
     header = lines[start]
     rows = [_cells(header, separator)]
+    if separator == _SPACES and _has_an_empty_corner(header, lines[start + 1 : start + 2]):
+        rows[0].insert(0, join())
     for number in range(start + 1, len(lines)):
         line, width = lines[number], len(rows[0])
+        if separator == _SPACES and not rows[0][0] and _names_a_group(lines[number : number + 2]):
+            rows.append([line.strip(), *[join()] * (width - 1)])
+            continue
         row = (
             _under_header(line, header, width) if separator == _SPACES else _cells(line, separator)
         )
-        # The corner over the rows' names is often left empty.
-        if len(rows) == 1 and separator == _SPACES and len(row) == width + 1:
+        # Text that was stripped has lost the indent of its first line.
+        if len(rows) == 1 and separator == _SPACES and len(row) == width + 1 and rows[0][0]:
             rows[0].insert(0, join())
         is_ragged = len(row) != len(rows[0])
         is_prose = line.text.endswith(".") or _BULLET.match(line.text)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rte_mln.documents.delimited import delimited_tables
+from rte_mln.documents.grids import with_tables_mended
 from rte_mln.documents.html import html_parts
 from rte_mln.documents.laid_out import MARK, laid_out_parts
 from rte_mln.documents.markdown import markdown_parts
@@ -18,8 +19,9 @@ _HTML = re.compile(
     r"|(?:h[1-6]|p|div|table|ul|ol)\b.*>\s*$)",
     re.IGNORECASE | re.DOTALL,
 )
-# So many characters above and below a table may give its scale.
-_NEAR = 200
+# So many characters of so many blocks near a table may give its scale.
+_NEAR, _NEAR_BLOCKS = 200, 3
+_BRACKETED = re.compile(r"\s*\(.*\)\s*")
 _Reader = Callable[[Mapped], Iterable[Part | Mapped]]
 # A text that opens like one of these is wholly in that format.
 WHOLE_FORMATS: dict[re.Pattern[str], _Reader] = {
@@ -57,14 +59,20 @@ def _note_below(following: Sequence[Part]) -> str:
     return note.text.text[:_NEAR] if isinstance(note, Block) and note.kind == "paragraph" else ""
 
 
+def _notes_above(preceding: Sequence[Part]) -> Iterator[str]:
+    """The text just above a table, and any that is all in brackets a little further up."""
+    for distance, part in enumerate(reversed(preceding)):
+        if not isinstance(part, Block):
+            return
+        if not distance or _BRACKETED.fullmatch(part.text.text):
+            yield part.text.text[-_NEAR:]
+
+
 def read_blocks(text: Mapped) -> Iterator[Block | Unread]:
-    parts = [part for part in read_parts(text) if not isinstance(part, Block) or part.text]
-    above = ""
-    for number, part in enumerate(parts, 1):
+    parts = list(with_tables_mended(read_parts(text)))
+    for number, part in enumerate(parts):
         if isinstance(part, Table):
-            yield from table_blocks(part, [above, _note_below(parts[number : number + 2])])
-            above = ""
+            above = _notes_above(parts[max(number - _NEAR_BLOCKS, 0) : number])
+            yield from table_blocks(part, [*above, _note_below(parts[number + 1 : number + 3])])
         else:
             yield part
-            if isinstance(part, Block):
-                above = part.text.text[-_NEAR:]

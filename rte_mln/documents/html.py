@@ -59,6 +59,12 @@ def _has_words(node: Any) -> bool:
     return any(child.name == "#text" and child.data.strip() for child in node.children or [])
 
 
+def _own_attributes(node: Any) -> list[tuple[str, str]]:
+    """Those of an XML element, less the ones that name its schema."""
+    attributes = (getattr(node, "attrs", None) or {}).items()
+    return [(name, value) for name, value in attributes if not name.startswith(("xml", "xsi:"))]
+
+
 def _is_stressed(cell: Any) -> bool:
     bold = "".join(one.to_text() for one in cell.query("b, strong"))
     return bool(cell.name == "th" or (bold and bold == cell.to_text()))
@@ -135,6 +141,10 @@ class _Reader:
     def _element(self, node: Any, nesting: int) -> None:
         """In XML an element's name says what its text is."""
         self.end_block()
+        if values := [f"{name} is {value}" for name, value in _own_attributes(node)]:
+            self._cursor = node.origin_offset or self._cursor
+            self._words.append(self._here(f"{node.name}: {'; '.join(values)}"))
+            self.end_block()
         if _has_words(node):
             self._words.append(f"{node.name}: ")
         for child in node.children or []:

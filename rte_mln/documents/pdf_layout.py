@@ -68,7 +68,7 @@ def _columns(lines: Iterable[Line]) -> list[Range]:
 
 
 def _within(line: Line, column: Range) -> Line:
-    return [word for word in line if word.left < column[1] and column[0] < word.right]
+    return [word for word in line if word.left <= column[1] and column[0] <= word.right]
 
 
 def _are_prose(lines: Sequence[Line]) -> bool:

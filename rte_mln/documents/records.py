@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from mln_models import word_list
+from rte_mln.documents.frames import Entries, Value, with_rows_as_records
 from rte_mln.documents.inline import without_markup
 from rte_mln.documents.parts import DEEPEST, LONG_VALUE_LEVEL, Block, Cell, Unread, too_deep
 from rte_mln.documents.values import as_sentence, as_truth, with_dates_spelled
@@ -36,7 +37,6 @@ _NAMING_KEYS = ("name", "title", "label", "id")
 _COUNTING_KEYS = ("id", "number", "no", "code", "year", "version", "rank", "sku")
 _FIGURE = re.compile(r"-?[\d.]+")
 _NULL = "unknown"
-_HEADER_KEYS = ("columns", "cols", "header", "headers", "fields", "column_names")
 # Keys that only group others.
 _GROUPING_KEYS = ("attributes", "properties", "data", "fields", "info", "details", "metadata")
 # Seconds or milliseconds since 1970, for the years from 2001 to 2096.
@@ -44,8 +44,6 @@ _UNIX_TIME = re.compile(r"([1-3]\d{9})(?:\d{3}|\.\d+)?")
 _LONGEST_VALUE_WORDS = 12
 _LONGEST_NAME_WORDS = 5
 _SHORTEST_PART = 3
-# An array's entries have empty keys.
-_Value: TypeAlias = "Mapped | list[tuple[Mapped, _Value]]"
 
 
 class _Place(NamedTuple):
@@ -74,11 +72,11 @@ class _Parser:
         is_null = token[0] in ("null", "None")
         return Mapped.standing_for(_NULL, written.span()) if is_null else written
 
-    def entries(self, depth: int = 0) -> list[tuple[Mapped, _Value]]:
+    def entries(self, depth: int = 0) -> Entries:
         """Up to the closing bracket. At depth 0, the one value that the text opens with."""
         if depth > DEEPEST:
             raise too_deep("JSON")
-        entries: list[tuple[Mapped, _Value]] = []
+        entries: Entries = []
         key = join()
         for token in self._tokens:
             self.end = token.end()
@@ -130,7 +128,7 @@ def _is_a_measure(key: str, value: Mapped) -> bool:
     return is_figure and not key.endswith(_COUNTING_KEYS)
 
 
-def _name_of(record: list[tuple[Mapped, _Value]], is_entry: bool) -> Mapped | None:
+def _name_of(record: Entries, is_entry: bool) -> Mapped | None:
     scalars = {key.text.lower(): one for key, one in record if isinstance(one, Mapped) and one}
     short = {key: one for key, one in scalars.items() if one.text.count(" ") < _LONGEST_VALUE_WORDS}
     if name := next((short[key] for key in _NAMING_KEYS if key in short), None):
@@ -165,32 +163,12 @@ def _field(value: Mapped, key: Mapped, place: _Place) -> Iterator[Block | Unread
         yield Block("field", value)
 
 
-def _scalars(value: _Value) -> list[Mapped]:
-    """The entries of an array that has no arrays or records in it. Else nothing."""
-    entries = [] if isinstance(value, Mapped) else value
-    found = [one for key, one in entries if isinstance(one, Mapped) and not key]
-    return found if len(found) == len(entries) else []
-
-
-def _with_rows_as_records(record: list[tuple[Mapped, _Value]]) -> list[tuple[Mapped, _Value]]:
-    """Databases and pandas give the names of the columns once, beside the rows' values."""
-    header = next((one for key, one in record if key.text.lower() in _HEADER_KEYS), join())
-    names = _scalars(header)
-    for _, member in record if names else ():
-        rows = [] if isinstance(member, Mapped) else [_scalars(row) for _, row in member]
-        if rows and all(len(row) == len(names) for row in rows):
-            others = [(key, one) for key, one in record if one is not header and one is not member]
-            records: _Value = [(join(), list(zip(names, row, strict=True))) for row in rows]
-            return [*others, (join(), records)]
-    return record
-
-
-def _fields(value: _Value, key: Mapped, place: _Place, number: int = 0) -> Iterator[Block | Unread]:
+def _fields(value: Value, key: Mapped, place: _Place, number: int = 0) -> Iterator[Block | Unread]:
     """`number` is the value's position in an array of several, from 1."""
     if isinstance(value, Mapped) or not value:
         yield from _field(value if isinstance(value, Mapped) else join(), key, place)
         return
-    value = _with_rows_as_records(value)
+    value = with_rows_as_records(value)
     naming = _name_of(value, bool(number))
     if naming or (number and value[0][0]):
         caption = join(place.path, " of " if place.path and place.owner else "", place.owner).text
@@ -217,7 +195,7 @@ def _fields(value: _Value, key: Mapped, place: _Place, number: int = 0) -> Itera
 def records_in(text: Mapped) -> Iterator[Mapped | Block | Unread]:
     """The fields of each record that opens a line, and the text between the records."""
     done = 0
-    run: list[tuple[Mapped, _Value]] = []
+    run: Entries = []
 
     def fields() -> Iterator[Block | Unread]:
         yield from _fields(run, join(), _Place(join(), join(), "", done)) if run else ()

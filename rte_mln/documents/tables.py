@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from rte_mln.documents.parts import Block, Cell, Table, Unread, check_cells
+from rte_mln.documents.grids import Row, grid_of
+from rte_mln.documents.parts import Block, Cell, Table, Unread
 from rte_mln.documents.values import (
     as_sentence,
     as_truth,
@@ -15,22 +16,20 @@ from rte_mln.documents.values import (
     truths_of,
     with_dates_spelled,
 )
-from rte_mln.text.cleaning import clean
 from rte_mln.text.mapped import Mapped, join
 
 _FIGURE = re.compile(r"\W{0,2}\d")
 _BARE = re.compile(r"\W?[\d.,]+")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _MOST_HEADER_ROWS = 3
-_Row = list[Mapped]
 
 
-def _distinct(cells: Sequence[Mapped]) -> _Row:
+def _distinct(cells: Sequence[Mapped]) -> Row:
     """The filled cells, with a merged one once."""
     return list({cell.text: cell for cell in cells if cell}.values())
 
 
-def _is_banner(row: _Row) -> bool:
+def _is_banner(row: Row) -> bool:
     """A title, or the name of a group of rows: one text, alone in its row."""
     return len(row) > 1 and bool(row[0]) and len(_distinct(row)) == 1
 
@@ -39,7 +38,7 @@ def _is_datum(cell: Mapped) -> bool:
     return bool(_FIGURE.match(cell.text)) and not _YEAR.fullmatch(cell.text)
 
 
-def _are_years(cells: _Row) -> bool:
+def _are_years(cells: Row) -> bool:
     return all(_YEAR.fullmatch(cell.text) for cell in cells if cell)
 
 
@@ -56,7 +55,7 @@ def is_form(rows: Sequence[Sequence[Mapped]]) -> bool:
     return min(kinds[True], kinds[False]) > (len(rows) - 1) / 3
 
 
-def _header_rows(rows: list[_Row]) -> int:
+def _header_rows(rows: list[Row]) -> int:
     if len(rows) < 2 or len(rows[0]) < 2 or is_form(rows) or _is_datum(rows[0][0]):
         return 0
     if rows[0][0] and all(_is_datum(one) and _BARE.fullmatch(one.text) for one in rows[0][1:]):
@@ -74,7 +73,7 @@ def _header_rows(rows: list[_Row]) -> int:
     return count
 
 
-def _filled(cells: _Row) -> _Row:
+def _filled(cells: Row) -> Row:
     """A spreadsheet saves a merged header in the first of its cells."""
     filled = cells[:1]
     for cell in cells[1:]:
@@ -82,13 +81,13 @@ def _filled(cells: _Row) -> _Row:
     return filled
 
 
-def _column_names(header: list[_Row], width: int) -> _Row:
+def _column_names(header: list[Row], width: int) -> Row:
     upper = [row[:1] + _filled(row[1:]) for row in header[:-1]]
     stacks = (_distinct([row[n] for row in [*upper, *header[-1:]]]) for n in range(width))
     return [join(*(part for name in stack for part in (name, " "))).strip() for stack in stacks]
 
 
-def _naming_columns(body: list[_Row], names: _Row) -> tuple[int, int]:
+def _naming_columns(body: list[Row], names: Row) -> tuple[int, int]:
     """The first column names the rows, unless it only counts them, or needs the second's help."""
     firsts = [row[0].text for row in body]
     if len(names) < 3 or len(body) < 2 or any(_FIGURE.match(row[1].text) for row in body):
@@ -99,7 +98,7 @@ def _naming_columns(body: list[_Row], names: _Row) -> tuple[int, int]:
     return (0, 2) if len(set(firsts)) < len(firsts) else (0, 1)
 
 
-def _with_groups_filled(body: list[_Row]) -> list[_Row]:
+def _with_groups_filled(body: list[Row]) -> list[Row]:
     """A group's name is often written only in the first of its rows."""
     named = [number for number, row in enumerate(body) if row[0]]
     has_gaps = bool(named) and named[0] == 0 and len(named) <= named[-1]
@@ -112,17 +111,9 @@ def _with_groups_filled(body: list[_Row]) -> list[_Row]:
     return filled
 
 
-def _grid(table: Table) -> list[_Row]:
-    width = max(map(len, table.rows), default=0)
-    check_cells(width * len(table.rows))
-    rows = [[*map(clean, row), *[join()] * (width - len(row))] for row in table.rows]
-    used = [n for n in range(width) if any(row[n] for row in rows)]
-    return [[row[n] for n in used] for row in rows if any(row)]
-
-
 def table_blocks(table: Table, around: Sequence[str] = ()) -> Iterator[Block | Unread]:
     """`around` are the texts just above and below, which may give the table's scale."""
-    rows, stated, caption = _grid(table), table.header_rows, ""
+    rows, stated, caption = grid_of(table), table.header_rows, ""
     start = (join(*rows[0]).span() or (0, 0))[0] if rows else 0
     while len(rows) > 2 and _is_banner(rows[0]):
         title = rows.pop(0)[0]
@@ -139,7 +130,7 @@ def table_blocks(table: Table, around: Sequence[str] = ()) -> Iterator[Block | U
 
 
 def _fields(
-    names: _Row, body: list[_Row], caption: str, around: Sequence[str], start: int
+    names: Row, body: list[Row], caption: str, around: Sequence[str], start: int
 ) -> Iterator[Block | Unread]:
     scale = next(filter(None, map(scale_in, (names[0].text, caption, *around))), None)
     as_written, body = body, _with_groups_filled(body)

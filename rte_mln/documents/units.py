@@ -7,7 +7,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mln_models import word_list
-from rte_mln.documents.checkboxes import BOX, take_box, with_box_in_words
+from rte_mln.documents.checkboxes import (
+    BOX,
+    take_box,
+    with_box_in_words,
+    with_choices_in_words,
+    with_radios_as_boxes,
+)
 from rte_mln.documents.formats import read_blocks
 from rte_mln.documents.parts import LONG_VALUE_LEVEL, Block, Cell, Unread
 from rte_mln.text.cleaning import clean, mend_broken_words
@@ -137,13 +143,13 @@ def _sentences(block: Block, is_source: bool) -> Iterator[_Sentence]:
     if block.kind in ("field", "heading"):
         yield from map(_Sentence, _pieces(clean(block.text)))
         return
-    for line in map(clean, _lines(block.text)):
+    for line in map(clean, _lines(with_radios_as_boxes(block.text))):
         if is_source and (label := PASSAGE_LABEL.match(line.text)):
             line = line[label.end() :].strip()
         speaker = None
         if is_source and (turn := _SPEAKER.match(line.text)):
             speaker, line = line[: turn.end("name")], line[turn.end() :]
-        box, line = take_box(line)
+        box, line = take_box(with_choices_in_words(line))
         spans = split_sentences(line.text)
         quoted = _who_is_quoted(line, spans) if '"' in line.text else {}
         for span in spans:

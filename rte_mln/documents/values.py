@@ -13,8 +13,8 @@ from rte_mln.text.mapped import Mapped, join
 
 YES, NO = "yes", "no"
 _TRUTHS = {
-    **dict.fromkeys(["yes", "true", "✓", "✔", "✔️", "✅", "☑", "☒", "[x]"], YES),
-    **dict.fromkeys(["no", "false", "✗", "✘", "✕", "✖", "❌", "☐", "[ ]"], NO),
+    **dict.fromkeys(["yes", "true", "✓", "✔", "✔️", "✅", "☑", "☒", "[x]", "●"], YES),
+    **dict.fromkeys(["no", "false", "✗", "✘", "✕", "✖", "❌", "☐", "[ ]", "○"], NO),
 }
 _LETTERS = {"y": YES, "n": NO}
 _BLANKS = ("", "-", "–", "—", "n/a")

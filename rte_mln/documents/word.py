@@ -1,15 +1,17 @@
 """A Word file as it displays. mammoth reads it, once what mammoth would miss is plain text."""
 
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any, BinaryIO
 from zipfile import BadZipFile, ZipFile
 
 from rte_mln.documents.html import html_parts
-from rte_mln.documents.parts import Block, Part, Unread, check_cells, raised
+from rte_mln.documents.parts import Block, Part, Table, Unread, check_cells, raised
 from rte_mln.documents.word_numbering import Numbering
 from rte_mln.errors import BadInputError, Source, reading
-from rte_mln.text.mapped import Mapped
+from rte_mln.text.mapped import Mapped, join
 
 MAX_UNPACKED_BYTES = 200_000_000
 _ON = '[not(@w:val = "0" or @w:val = "false")]'
@@ -18,6 +20,8 @@ _MARGINS = ("/header", "/footer")
 _STYLES = "p[style-name='Title'] => h1:fresh"
 # An item's depth and number travel through mammoth's HTML as text, between these.
 _OPEN, _CLOSE = "\ue000", "\ue001"
+_TABS = re.compile(r"\t\s*")
+_TYPED_ITEM = re.compile(r"(?:\W|\(?\w{1,3}[.)]|\d+(?:\.\d+)+)\t")
 _PICTURES = ".//*[self::pic:pic or self::c:chart or self::w:object or self::w:altChunk]"
 
 
@@ -92,6 +96,24 @@ def _as_item(part: Part) -> Part:
     return Block("item", Mapped.verbatim(words), int(depth), number=number.replace(" ", "\xa0"))
 
 
+def _cells_between_tabs(part: Part) -> list[Mapped]:
+    """A tab after a number or a bullet that was typed by hand makes no cell."""
+    if not isinstance(part, Block) or part.kind != "paragraph" or _TYPED_ITEM.match(part.text.text):
+        return []
+    return [Mapped.verbatim(cell.strip()) for cell in _TABS.split(part.text.text)]
+
+
+def _with_tabbed_tables(parts: Iterable[Part]) -> Iterator[Part]:
+    for has_tabs, run in groupby(parts, lambda part: len(_cells_between_tabs(part)) > 1):
+        own = list(run)
+        rows = list(map(_cells_between_tabs, own)) if has_tabs else []
+        # The corner over the rows' names is often left empty.
+        if len(rows) > 1 and len(rows[0]) + 1 == len(rows[1]):
+            rows[0].insert(0, join())
+        is_a_table = len(rows) > 1 and len(set(map(len, rows))) == 1
+        yield from [Table(rows)] if is_a_table else own
+
+
 def _margins(document: Any) -> Iterator[Part]:
     for link in document.part.rels.values():
         if link.reltype.endswith(_MARGINS):
@@ -117,6 +139,6 @@ def word_parts(file: BinaryIO, path: Source) -> Iterator[Part]:
         yield from _margins(document)
     except (BadZipFile, LookupError, ValueError, SyntaxError, RecursionError) as error:
         raise BadInputError("this is not a .docx file, or it is damaged.", path) from error
-    yield from map(_as_item, html_parts(Mapped.verbatim(html.value)))
+    yield from _with_tabbed_tables(map(_as_item, html_parts(Mapped.verbatim(html.value))))
     if pictures := document.element.body.xpath(_PICTURES):
         yield Unread(f"pictures, charts and embedded files are not read. It has {len(pictures)}.")

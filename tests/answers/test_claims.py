@@ -84,6 +84,8 @@ def test_no_statement_is_lost(answer, expected):
             "Absolutely 👍 It has a roof.",
             ["Parking is free", "Parking has a roof"],
         ),
+        ("Is parking free?", "It sure is!", ["Parking is free"]),
+        ("Is parking free?", "It isn't.", ["Parking is not free"]),
         ("Isn't parking free?", "No", ["Parking is not free"]),
         ("Is the museum open on Mondays?", "No", ["The museum is not open on Mondays"]),
         ("What is the capital of France?", "Paris", ["The capital of France is Paris"]),
@@ -103,3 +105,23 @@ def test_a_no_and_its_reason_each_have_their_own_words():
     answer = "No, tickets cost $5."
     claims = split_claims(answer, "Is parking free?", load_lexicon()).claims
     assert [answer[slice(*claim.span)] for claim in claims] == ["No", "tickets cost $5."]
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("1️⃣ Hold the button for 10 seconds.", ["Hold the button for 10 seconds"]),
+        ("❌ Phone support", ["No Phone support"]),
+        ("❌ Short battery life", ["Short battery life"]),
+        ("**Net profit.** Down to €21 million.", ["Net profit: Down to €21 million"]),
+        ("Dear Mr Okoye,\n\nThe fee is $5.\n\nKind regards,", ["The fee is $5"]),
+    ],
+)
+def test_ornaments_are_not_checked_and_hide_nothing(answer, expected):
+    assert readings(answer) == expected
+
+
+def test_a_column_of_citations_serves_its_row():
+    answer = "| Line | Year | Source |\n|---|---|---|\n| Red | 2019 | [1] |\n| Tan | 2021 | [2] |"
+    claims = split_claims(answer, "", load_lexicon()).claims
+    assert [[one.target for one in claim.citations] for claim in claims] == [[1], [2]]

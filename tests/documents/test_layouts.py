@@ -3,6 +3,7 @@
 import io
 import json
 
+import docx
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
@@ -15,6 +16,7 @@ TWO_HEADERS = """\
 Airport     In    Out      In    Out
 Kestrel     412   405      88    91
 """
+SCROLLING = "<table><thead><tr><th>Branch<th>Loans</table><table><tr><td>Ely<td>8</table>"
 NAME_LAST = [{"age": 34, "fullName": "Ann"}, {"age": 51, "fullName": "Bob"}]
 SPLIT = {"columns": ["lake", "depth"], "data": [["Orrin", 72], ["Moy", 19]]}
 
@@ -35,6 +37,21 @@ def readings(source):
         (json.dumps(SPLIT), "The depth of Moy is 19."),
         ('{"unitsInStock": 5}', "The units in stock is 5."),
         ("❌ No refunds", "No refunds"),
+        ("Pay by: ☐ Cash ☒ Card", "Pay by: Card (not Cash)"),
+        ("Pay by: Bank order ☒ Card ☐", "Pay by: Bank order (not Card)"),
+        ("Smoker: ( ) Yes (•) No", "Smoker: No"),
+        ("○ Maps are free.\n○ Tea is not.", "○ Maps are free."),
+        ('{"lake": ["Orrin", "Moy", "Tay"], "depth": [72, 19, 5]}', "The depth of Moy is 19."),
+        ('{"home": ["Al", "Bo", "Cy"], "away": ["Di", "Ed", "Flo"]}', "The away is Ed."),
+        (
+            "<?xml version='1.0'?><run><suite id='a' errors='4'/></run>",
+            "suite: id is a; errors is 4",
+        ),
+        ("        Arlo  Moy\nMoy       46\nTay      118   83", "The Moy of Tay is 83."),
+        ("            Glass  Bottle\nRioja ..... $9 .... $34", "The bottle of Rioja is $34."),
+        ("Pay,Amount,Cuts,Amount\nBasic,2600,Tax,410", "The amount of Tax is 410."),
+        ("(in thousands)\n\n# Year\n\nItem\t\t2030\nSales\t$\t4", "Sales in 2030 is $4,000."),
+        (SCROLLING, "The loans of Ely is 8."),
     ],
 )
 def test_a_value_keeps_its_place(source, expected):
@@ -95,3 +112,19 @@ def test_a_footnote_parts_no_sentence():
     first = [(70, 300, "For that reason the trust will not"), (70, 150, "1 From May to August.")]
     found = from_pages(first, [(70, 650, "reopen the landing.")])
     assert "For that reason the trust will not reopen the landing." in found
+
+
+def test_a_character_with_no_width_is_read():
+    lines = [(70, 700, "\t"), (200, 700, "Sales rose in the north"), (70, 686, "\t")]
+    found = from_pages([*lines, (200, 686, "and fell in the south.")])
+    assert "Sales rose in the north" in " ".join(found)
+
+
+def test_tabs_in_word_make_a_table_but_not_after_a_typed_number():
+    document = docx.Document()
+    for line in ("\tSmall\tLarge", "Diavola\t€10\t€15", "Notes", "1.\tAsk us.", "2.\tPay."):
+        document.add_paragraph(line)
+    document.save(file := io.BytesIO())
+    found = readings(document_in(file, "menu.docx"))
+    assert "The large of Diavola is €15." in found
+    assert "1. Ask us." in " ".join(found)

@@ -119,6 +119,13 @@ def test_a_proof_agrees_with_the_arithmetic(proof, kind):
         ("The rate rose from 3% to 5%.", "The rate rose by 2%.", None),
         ("Ada cleared 1.92 metres.", "Ada cleared 195 centimetres.", False),
         ("The variance is -$92,000.", "The variance is $92,000 over.", None),
+        ("No sample held more than 5 mg.", "No sample held more than 8 mg.", True),
+        ("Do not take more than 5 mg.", "Do not take more than 8 mg.", None),
+        ("One in eight waited over 12 hours.", "One in eight waited over 4 hours.", None),
+        ("Al denied that it cost over £90.", "Al denied that it cost over £55.", None),
+        ("Two in five voters agreed.", "40% of voters agreed.", True),
+        ("Fares range from £18 to £72.", "Fares rose by £54.", None),
+        ("The bonds cannot be sold until 2031.", "The bonds cannot be sold in 2029.", None),
         ("The load weighs 2 tons.", "The load weighs 1,800 kg.", None),
         ("The price was 1.500,75 euros.", "The price was over 1,500 euros.", True),
         ("The price was 1.500,75 euros.", "The price was 1.5 euros.", False),
@@ -193,7 +200,7 @@ def test_a_time_and_a_length_give_the_time_that_the_calendar_does(full, start, c
     ],
 )
 def test_the_detector_lets_a_reworded_claim_be_settled(hybrid, claim, atom):
-    text = "The farm is for sale. The plot extends over three hectares, and has a small barn."
+    text = "The farm is for sale. The plot measures three hectares, and has a small barn."
     reasons = hybrid.predict(text, claim).reasons
     found = {one.partition("(")[0] for reason in reasons for one in reason.evidence}
     assert found & {"ProvedBy", "RefutedBy"} == {atom} - {None}

@@ -166,9 +166,9 @@ def _has_another_reading(pair: AlignedPair, judged: Judgement, new: list[Token])
         return True
     # In a rule or a restriction, a figure that seems exact may be a bound that we failed to read.
     is_general = {ground.place, judged.claim.place} & {Place.RESTRICTION}
-    if is_general and (
-        ground.beside[0] != judged.claim.beside[0] or ground.beside[0] in _OPEN_ENDED
-    ):
+    is_open_ended = ground.beside[0] in _OPEN_ENDED
+    is_reworded = ground.beside[0] != judged.claim.beside[0]
+    if (is_general and (is_reworded or is_open_ended)) or (is_open_ended and is_reworded):
         return True
     # In "70 GB over the 500 GB", the claim has the text's figure too.
     if any(ground in one.grounds or one.verdict == OPEN for one in others):

@@ -125,7 +125,7 @@ def _deletion(
             if _is_on_top(token, span)
         ):
             continue
-        if _bounds_a_superlative(span):
+        if _bounds_a_superlative(span, words):
             return None, marked[span[0].index]
         if not edges.isdisjoint(["or", "nor"]):
             # In plain prose "or" as often gives another name, or a free choice.
@@ -139,8 +139,12 @@ def _deletion(
     return None, marked[words[start].index]
 
 
-def _bounds_a_superlative(span: list[Token]) -> bool:
+def _bounds_a_superlative(span: list[Token], words: list[Token]) -> bool:
     """The second tallest tower, or the tallest in Japan, need not be the tallest."""
+    # The parser often hangs such a phrase on the verb.
+    is_after_one = any(word.tag in ("JJS", "RBS") for word in words[: words.index(span[0])])
+    if is_after_one and span[0].pos in ("ADP", "SCONJ"):
+        return True
     heads = (word.head for word in span if word.head not in span)
     return any(
         word.tag in ("JJS", "RBS") and word not in span

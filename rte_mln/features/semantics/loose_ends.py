@@ -23,6 +23,7 @@ from rte_mln.text.passage import Passage, Token
 # Parts of the names of units whose values do not add up.
 _NOT_ADDITIVE = (PERCENT, "_per_", "degree_")
 _NEAR = 2
+_RANGING = ("range", "vary")
 
 
 def has_a_loose_end(judged: Judgement, support: Support, text: Passage) -> bool:
@@ -107,6 +108,10 @@ def _does_not_add_up(working: Working, asked: Quantity, support: Support) -> boo
         (given,) = quantities
         is_implicit = is_measure(given.unit) and all(word.pos == "NUM" for word in given.tokens)
         return is_implicit and given.unit != asked.unit
+    # The two ends of a range are no change.
+    is_a_range = any(word.lemma in _RANGING for one in working.grounds for word in one.words)
+    if working.operation in (GAP, PERCENT_GAP) and is_a_range:
+        return True
     if working.operation == PERCENT_GAP:
         return quantities[0].unit == PERCENT
     if working.operation != SUM:

@@ -65,6 +65,12 @@ def _is_a_figure(entry: _Entry) -> bool:
     return any(map(str.isdigit, "".join(entry.value)))
 
 
+def _is_unsaid(entry: _Entry, claim: set[str]) -> bool:
+    """A claim that has only the unit of "14 g" does not have that value."""
+    figures = {stem for stem in entry.value if stem[0].isdigit()}
+    return claim.isdisjoint(figures or entry.value)
+
+
 def _has_empty_cell(
     own: Sequence[_Entry], entries: Sequence[_Entry], column: frozenset[str]
 ) -> bool:
@@ -89,7 +95,7 @@ def _in_table(entries: Sequence[_Entry], claim: set[str]) -> Iterator[Placed]:
         yield from (Placed(one.value, False, _where(one.cell)) for one in figures)
     elif right := [one for one in mentioned if one in best]:
         yield from (Placed(one.value, True, _where(one.cell)) for one in right)
-    elif len(best) == 1 and best[0].value and best[0].value.isdisjoint(claim):
+    elif len(best) == 1 and best[0].value and _is_unsaid(best[0], claim):
         # Of another row it must be the same column; of another column, the same kind of value.
         for one in mentioned:
             are_figures = _is_a_figure(one) and _is_a_figure(best[0])

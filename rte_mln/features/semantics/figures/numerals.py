@@ -45,6 +45,8 @@ _LOWERED = str.maketrans(_RAISED, "-0123456789")
 _VERSION_BASE = 10_000
 _WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
 _SCALE = "|".join(SCALES)
+# "Two in five days" is no share, and "one in twenty-five" is not one in twenty.
+_NO_WHOLE = rf"(?:{_WORD}|{_SCALE}|second|minute|hour|day|week|month|year|game|season)s?\b"
 _NUMERAL = re.compile(
     rf"""
     (?P<minus>(?<![^\s(\[=:])(?<![\d%]\s)[{_MINUS}]|\bminus\s)?
@@ -65,6 +67,7 @@ _NUMERAL = re.compile(
             \^?(?P<power>[-+]?\d\d?|⁻?[{_RAISED}]{{1,2}}))?
         (?P<scales>(?:[\s-]?(?:{_SCALE}|{"|".join(_SHORT_SCALES)})\b){{0,3}}
             (?(sign)(?:\s?[mb]\b)?))
+      | \b(?P<some>{_WORD})\sin\s(?:every\s)?(?P<every>{_WORD})\b(?![\s-](?:{_NO_WHOLE}))
       | \b(?<!and\s(?=a\shalf))(?P<share>(?:an?|{_WORD})[\s-](?:{"|".join(_PARTS)})s?
                 (?=\s(?:of|the|as|from|to|off)\b|\s*[.,]|$)
             |(?:one|two|three|four)-(?:third|quarter|fifth)s?)\b
@@ -96,7 +99,7 @@ def find_numerals(text: str, start: int = 0, end: int | None = None) -> Iterator
             step = Fraction(scale, 10)
         if match["minus"] or match["inner_minus"]:
             value = -value
-        is_share = bool(match["share"] or (match["above"] and not match["whole"]))
+        is_share = bool(match["share"] or match["some"] or (match["above"] and not match["whole"]))
         sign = VERSION if match["version"] else (match["sign"] or "").upper()
         yield Numeral(match.start(), start, value, step, sign, is_share)
 
@@ -113,6 +116,9 @@ def _read(match: re.Match[str]) -> tuple[Fraction, Fraction, int]:
     if match["above"]:
         share = Fraction(int(match["above"]), int(match["below"]))
         return int(match["whole"] or 0) + share, Fraction(0), match.end()
+    if match["some"]:
+        some, every = (_WORDS[match[name].lower()] for name in ("some", "every"))
+        return Fraction(some, every or 1), Fraction(0), match.end()
     if match["share"]:
         count, part = re.split(r"[\s-]", match["share"].lower())
         below = _PARTS.get(part) or _PARTS[part.removesuffix("s")]

@@ -6,12 +6,15 @@ reverse. A limit or a deadline implies no other, and nor does a figure whose pla
 
 from collections.abc import Sequence
 from enum import Enum
+from itertools import pairwise, takewhile
 
 from mln_models import word_list
 from rte_mln.text.passage import Token
 
-_CONDITIONS = ("if", "when", "whenever", "once", "provided", "where")
-_DOUBTFUL = ("not", "n't", "no", "never", "only", "unless", "except", "without", "none", "until")
+_CONDITIONS = ("if", "when", "whenever", "once", "provided", "providing", "assuming", "where")
+_NEGATIONS = ("not", "n't", "no", "never", "none")
+_DOUBTFUL = (*_NEGATIONS, "only", "unless", "except", "without", "until", "deny", "doubt", "fail")
+_SHARES = ("%", "percent", "cent", "half", "third", "quarter")
 _UNIVERSAL = ("any", "every", "all", "each", "anyone", "everyone", "anybody", "those", "whoever")
 _FINITE = ("VBZ", "VBP", "VBD", "MD")
 _RELATIVE = ("WP", "WDT")
@@ -58,16 +61,42 @@ def _restricts(before: Sequence[Token], after: Sequence[Token]) -> Place | None:
     return Place.RESTRICTION if is_general and not is_past else Place.UNSURE
 
 
+def _has_a_condition(words: Sequence[Token]) -> bool:
+    spelled = [word.word.lower() for word in words]
+    return ("long", "as") in pairwise(spelled) or any(word in _CONDITIONS for word in spelled)
+
+
+def _is_of_a_share(earlier: Sequence[Token]) -> bool:
+    """That one in eight waited over 12 hours does not say how many waited over 4."""
+    subject = list(takewhile(lambda word: word.tag not in _FINITE, earlier))
+    is_a_ratio = any(word.lemma == "in" and word.head.pos == "NUM" for word in subject)
+    has_a_share = is_a_ratio or any(word.lemma in _SHARES for word in subject)
+    return has_a_share and len(subject) < len(earlier)
+
+
+def _is_a_denied_fact(before: Sequence[Token], others: Sequence[Token]) -> bool:
+    """What never held more than 5 never held more than 8."""
+    cues = [word for word in others if word.lemma in _DOUBTFUL]
+    verbs = _main_verbs(before)
+    is_past = len(verbs) == 1 and (verbs[0].tag == "VBD" or verbs[0].lemma == "have")
+    other_cues = {*_UNIVERSAL, *_CONDITIONS, *word_list("limit_words"), "to", "that", "who"}
+    is_plain = is_past and other_cues.isdisjoint(word.lemma for word in before)
+    return is_plain and len(cues) == 1 and cues[0].lemma in _NEGATIONS and cues[0] in before
+
+
 def place_of(figure: Sequence[Token], phrase: Sequence[Token], sentence: Sequence[Token]) -> Place:
     before = [word for word in phrase if word.index < figure[0].index]
     after = [word for word in sentence if word.index > figure[-1].index]
     others = [word for word in phrase if word not in figure]
     if (restricting := _restricts(before, after)) and not any(w.lemma in _DOUBTFUL for w in before):
         return restricting
-    if any(word.lemma in _DOUBTFUL for word in others):
+    earlier = [word for word in sentence if word.index < figure[0].index]
+    if _is_of_a_share(earlier):
         return Place.UNSURE
+    if any(word.lemma in _DOUBTFUL for word in others):
+        return Place.RESTRICTION if _is_a_denied_fact(earlier, others) else Place.UNSURE
     since_comma = before[max((n for n, w in enumerate(before) if w.lemma == ","), default=0) :]
-    if any(word.lemma in _CONDITIONS for word in since_comma):
+    if _has_a_condition(since_comma):
         is_past = any(verb.tag == "VBD" for verb in _main_verbs(sentence))
         return Place.UNSURE if is_past else Place.RESTRICTION
     if any(word.lemma in word_list("limit_words") for word in others):
