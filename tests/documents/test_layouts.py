@@ -8,6 +8,7 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from rte_mln.documents.files import document_in
+from rte_mln.documents.pdf_layout import Word, page_parts
 from rte_mln.documents.units import read_units
 
 GROUPED = "Faculty,Course,Credits\nScience,Optics,15\n,Genetics,20\nArts,Rhetoric,10\n,Total,45"
@@ -115,9 +116,13 @@ def test_a_footnote_parts_no_sentence():
 
 
 def test_a_character_with_no_width_is_read():
-    lines = [(70, 700, "\t"), (200, 700, "Sales rose in the north"), (70, 686, "\t")]
-    found = from_pages([*lines, (200, 686, "and fell in the south.")])
-    assert "Sales rose in the north" in " ".join(found)
+    words = [
+        word
+        for top, text in ((90, "Sales rose"), (104, "Costs fell"))
+        for word in (Word("\u200b", 70, 70, top, 10, False), Word(text, 200, 260, top, 10, False))
+    ]
+    (table,) = page_parts(words, [], 10)
+    assert [row[-1].text for row in table.rows] == ["Sales rose", "Costs fell"]
 
 
 def test_tabs_in_word_make_a_table_but_not_after_a_typed_number():
