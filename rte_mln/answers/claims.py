@@ -29,8 +29,9 @@ _FOOTNOTE = re.compile(r"\[\^?\w+\]:? ")
 _REFERENCES = re.compile(r"(?:sources?|references?|citations?)(?: used)?:?", re.IGNORECASE)
 _STRAY_MARKS = re.compile(r"\*{2,}|(?<!\w)__|__(?!\w)")
 # An emoji that serves as a bullet or as an item's number, or that follows a sentence.
-_EMOJI = r"(?:\d\ufe0f?\u20e3|[☀-➿⭐🌀-🫶]\ufe0f?\u200d?)++"
-_ORNAMENT = re.compile(rf"^{_EMOJI} *|(?<=[.!]) {_EMOJI}$")
+_EMOJI = r"(?:[☀-➿⭐🌀-🫶]\ufe0f?\u200d?)++"
+_KEYCAP = r"\ufe0f?\u20e3"
+_ORNAMENT = re.compile(rf"^{_EMOJI} *|^\d{_KEYCAP} *(?=[A-Z])|{_KEYCAP}|(?<=[.!]) {_EMOJI}$")
 # "**Revenue.** Up 9%" is a label and what it says.
 _STOP_AFTER_A_LABEL = re.compile(r"^[ *-]*\*\*\w+(?: \w+)?(\.)\*\* +\w", re.MULTILINE)
 _EMPHASIS = "*_`~"
@@ -64,6 +65,7 @@ class _Splitter:
         # What each heading and lead-in hands down, and the label that opened this paragraph.
         self._handed_down: dict[Unit, tuple[Said, list[Cited]]] = {}
         self._opening: tuple[int, Mapped] | None = None
+        self._cited_by_row: dict[Span, list[Cited]] = {}
         self._lists_references = False
         self._block = -1
 
@@ -88,9 +90,11 @@ class _Splitter:
             self._cite_in_last_claim(late)
             cited = cited[len(late) :]
         if unit.cell and cited and not self._citations.take_from(unit.cell.value)[0]:
-            self._cite_in_row(unit, cited)
+            is_last = following is None or following.span != unit.span
+            self._cite_in_row(unit, unit.cell.row, cited, is_last)
             return
         if unit.kind == "field":
+            cited = [*self._cited_by_row.get(unit.span, ()), *cited]
             self._add(unit, self._own_words(unit), Said(own, None, True), cited)
             return
         is_reply = bool(self._question) and not self.claims and not unit.lead_in
@@ -117,8 +121,14 @@ class _Splitter:
             last = self.claims[-1]
             self.claims[-1] = last._replace(citations=(*last.citations, *cited))
 
-    def _cite_in_row(self, cell: Unit, cited: list[Cited]) -> None:
-        """A column of citations serves the cells before it."""
+    def _cite_in_row(self, cell: Unit, name: Mapped, cited: list[Cited], is_last: bool) -> None:
+        """A column of citations serves the cells before it, or else those after, or the name."""
+        if not self.claims or self.claims[-1].span[1] <= cell.span[0]:
+            waiting = self._cited_by_row.setdefault(cell.span, [])
+            waiting += cited
+            if is_last and name:
+                self._add(cell, cell.span, Said(name, None, True), waiting)
+            return
         for number in reversed(range(len(self.claims))):
             if (claim := self.claims[number]).span[1] <= cell.span[0]:
                 break

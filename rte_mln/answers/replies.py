@@ -80,6 +80,11 @@ def _is_plain(auxiliary: Token) -> bool:
     return bool(subject and subject.start == 1 and subject.end <= auxiliary.head.index)
 
 
+def _is_an_order(question: str) -> bool:
+    ((words, _),) = parse_texts([f"{question}."])
+    return any(word.is_root and word.tag == "VB" and not word.child(*_SUBJECTS) for word in words)
+
+
 def _affirmed(question: str, negation: str) -> str:
     """What "Yes" or "No" says. Nothing, if the question asks for neither."""
     statement = _TRUE_OR_FALSE.sub("", question)
@@ -95,7 +100,8 @@ def _affirmed(question: str, negation: str) -> str:
             if not _is_plain(asked[0]):
                 return f"{clause}? {'No' if negation else 'Yes'}"
             return ", ".join([*clauses[:number], _in_order(asked[:-1], negation)])
-    if _REQUEST.search(question) or re.search(r"(?i)\b(?:wh\w+|how)\b", question):
+    is_open = re.search(r"(?i)\b(?:wh\w+|how)\b", question)
+    if is_open or _REQUEST.search(question) or _is_an_order(question):
         return ""
     if re.search(r"(?i)\bany\b", question):
         return f"{question}? {'No' if negation else 'Yes'}"
@@ -107,6 +113,8 @@ def as_statements(reply: Mapped, question: str) -> tuple[Mapped, Mapped]:
     question, polar = _last_question(question), _polar(reply.text)
     if polar:
         stated = _affirmed(question, "" if polar["yes"] else "not")
+        if not stated and polar.re is _BY_A_VERB:
+            return join(f"{question}? ", reply), join()
         stated = _FIRST_PERSON.sub(lambda word: _TO_THE_READER[word[0]], stated)
         has_more = polar["rest"] and not _ECHO.match(polar["rest"])
         place = reply.span(*polar.span("word"))

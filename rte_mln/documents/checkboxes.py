@@ -1,14 +1,18 @@
 """Put the tick, the cross or the empty box of a line in words."""
 
 import re
+from itertools import pairwise
 
 from rte_mln.documents.parts import TICKED, UNTICKED
 from rte_mln.text.mapped import Mapped, join
 from rte_mln.text.parser import parse_texts
 
-_TICKS, _CROSSES = f"{TICKED}☑✓✔✅", "✗✘❌"
+_TICKS, _CROSSES = f"{TICKED}☑✓✔✅", "✗✘✖❌❎🚫⛔"
 BOX = re.compile(f"[{_TICKS}{_CROSSES}{UNTICKED}]\N{VARIATION SELECTOR-16}? ?")
 _FORM_BOX = re.compile(f"[{TICKED}☑{UNTICKED}]")
+# An option of one word, and then the next question: "☒ No Drinker: ☐".
+_BEFORE_A_QUESTION = re.compile(rf"{_FORM_BOX.pattern} ?\w+(?= [\w ]+[:?] ?{_FORM_BOX.pattern})")
+_CIRCLE_BEFORE_A_SENTENCE = re.compile(r"○[^○\n]*\.\s*$", re.MULTILINE)
 _CHOSEN, _UNCHOSEN = re.compile(r"◉|\([•●]\)"), re.compile(r"○|\( \)")
 _DENIES = re.compile(r"\b(?:no|not|never|cannot)\b|n't\b", re.IGNORECASE)
 # The detector overlooks a plainer denial, such as "not done".
@@ -22,8 +26,8 @@ def take_box(line: Mapped) -> tuple[Mapped, Mapped]:
 
 
 def with_radios_as_boxes(text: Mapped) -> Mapped:
-    """An empty circle is a bullet, unless another is filled."""
-    if not _CHOSEN.search(text.text):
+    """An empty circle is a bullet, unless another is filled and none opens a sentence."""
+    if not _CHOSEN.search(text.text) or _CIRCLE_BEFORE_A_SENTENCE.search(text.text):
         return text
     return text.sub(_CHOSEN, TICKED).sub(_UNCHOSEN, UNTICKED)
 
@@ -41,15 +45,22 @@ def _options(line: Mapped, boxes: list[re.Match[str]]) -> tuple[Mapped, list[Map
 
 def with_choices_in_words(line: Mapped) -> Mapped:
     """ "Pay by: ☐ Cash ☒ Card" is "Pay by: Card (not Cash)"."""
+    cuts = [0, *(found.end() for found in _BEFORE_A_QUESTION.finditer(line.text)), len(line)]
+    return _listed([_one_choice(line[start:end]) for start, end in pairwise(cuts)], ". ")
+
+
+def _one_choice(line: Mapped) -> Mapped:
     boxes = list(_FORM_BOX.finditer(line.text))
     if len(boxes) < 2:
         return line
     label, options = _options(line, boxes)
     chosen = [one for one, box in zip(options, boxes, strict=True) if box[0] != UNTICKED]
-    others = [one for one in options if one not in chosen]
-    is_polar = bool(chosen) and {one.text.lower() for one in options} == {"yes", "no"}
+    others = [one for one, box in zip(options, boxes, strict=True) if box[0] == UNTICKED]
+    is_polar = {one.text.lower() for one in options} == {"yes", "no"}
     unsaid = join(" (not ", _listed(others, " or "), ")") if others and not is_polar else join()
-    return join(label, " ", _listed(chosen, " and ") or "none", unsaid).strip()
+    no_reply = Mapped.standing_for("not answered" if is_polar else "none", line.span())
+    reply = _listed(chosen, " and ") or no_reply
+    return join(label, " ", reply, unsaid).strip()
 
 
 def _listed(options: list[Mapped], link: str) -> Mapped:

@@ -13,15 +13,16 @@ from rte_mln.text.mapped import Mapped, join
 
 # A quoted cell may run over several lines.
 _LINE = re.compile(r'(?:(?<![^,;\t\n])"(?:[^"]|"")*+"(?![^,;\t\r\n])|[^\r\n])++')
-# A row of dots leads the eye over a gap.
-_SPACES = r"(?: *\.{4,} *| {2,})"
+# A row of dots leads the eye to a figure.
+_SPACES = r"(?: *\.{4,}+ *(?=\W?\d)| {2,})"
 _SEPARATORS = (r"\t", r"\|", ";", ",", _SPACES)
 _RULE = re.compile(r"[-=+:|\s,;]*|sep=.", re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r"^[ :|-]*(?:\|[ :]*-|-[ :]*\|)[ :|-]*\r?$", re.MULTILINE)
 _BULLET = re.compile(r"\s*(?:[-*+•>]|#+|\d+[.)])\s+\w")
 _DOUBLED_QUOTE = re.compile('""')
 _THOUSANDS = re.compile(r"[^\W\d] +\W?\d{1,3},\d{3}\b")
-_FIGURE = re.compile(r"[$€£¥]?\d")
+# With a unit of a few words, but no sentence.
+_FIGURE = re.compile(r"[$€£¥]?\d\S*(?: \S+){0,3}")
 _LONGEST_HEADER_WORDS, _LONGEST_NAME_WORDS = 6, 4
 _Row = list[Mapped]
 
@@ -129,7 +130,7 @@ def _rows(lines: list[Mapped], start: int, separator: str) -> list[_Row]:
             break
         rows.append(row)
     is_like_prose = separator == _SPACES or (separator in ",;" and f"{separator} " in header.text)
-    has_figures = any(_FIGURE.match(cell.text) for row in rows[1:] for cell in row[1:])
+    has_figures = any(_FIGURE.fullmatch(cell.text) for row in rows[1:] for cell in row[1:])
     if is_like_prose and not has_figures:
         are_named = all(len(row[0].text.split()) <= _LONGEST_NAME_WORDS for row in rows)
         return rows if len(rows) > 2 and (are_named or separator == _SPACES) else []

@@ -11,7 +11,10 @@ from rte_mln.documents.markdown import markdown_parts
 from rte_mln.documents.parts import Block, Part, Table, Unread
 from rte_mln.documents.records import records_in
 from rte_mln.documents.tables import table_blocks
+from rte_mln.documents.values import scale_in
 from rte_mln.text.mapped import Mapped
+from rte_mln.text.parser import parse_texts
+from rte_mln.text.sentences import split_sentences
 
 _HTML = re.compile(
     r"(?:[\s\ufeff]|<!--.*?-->)*+<(?:(?:!doctype|\?xml|html|head|body|meta|main|article|section)\b"
@@ -51,12 +54,21 @@ def read_parts(text: Mapped) -> Iterator[Part]:
             yield part
 
 
+def _tells_of_an_event(text: str) -> bool:
+    """ "It brought in millions" does, and "Amounts are in millions" does not."""
+    openings = (text[:end] for _, end in split_sentences(text))
+    opening = next(filter(scale_in, openings), text)
+    ((words, _),) = parse_texts([opening])
+    return any(word.pos == "VERB" and word.child("nsubj") for word in words)
+
+
 def _note_below(following: Sequence[Part]) -> str:
     """The paragraph under a table, unless it leads to another."""
     if not following or any(isinstance(part, Table) for part in following):
         return ""
     note = following[0]
-    return note.text.text[:_NEAR] if isinstance(note, Block) and note.kind == "paragraph" else ""
+    text = note.text.text[:_NEAR] if isinstance(note, Block) and note.kind == "paragraph" else ""
+    return text if scale_in(text) and not _tells_of_an_event(text) else ""
 
 
 def _notes_above(preceding: Sequence[Part]) -> Iterator[str]:

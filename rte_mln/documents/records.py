@@ -5,6 +5,7 @@ The `json` module gives no offsets, and refuses the cut or commented records tha
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -128,7 +129,19 @@ def _is_a_measure(key: str, value: Mapped) -> bool:
     return is_figure and not key.endswith(_COUNTING_KEYS)
 
 
-def _name_of(record: Entries, is_entry: bool) -> Mapped | None:
+def _repeated(entries: Entries) -> frozenset[str]:
+    """The keys under which two of these records have the same value, so that it names neither."""
+    records = (one for _, one in entries if isinstance(one, list))
+    counts = Counter(
+        (key.text.lower(), one.text)
+        for record in records
+        for key, one in record
+        if isinstance(one, Mapped)
+    )
+    return frozenset(key for (key, _), count in counts.items() if count > 1)
+
+
+def _name_of(record: Entries, is_entry: bool, repeated: frozenset[str]) -> Mapped | None:
     scalars = {key.text.lower(): one for key, one in record if isinstance(one, Mapped) and one}
     short = {key: one for key, one in scalars.items() if one.text.count(" ") < _LONGEST_VALUE_WORDS}
     if name := next((short[key] for key in _NAMING_KEYS if key in short), None):
@@ -137,7 +150,9 @@ def _name_of(record: Entries, is_entry: bool) -> Mapped | None:
     key, first = next(iter(scalars.items()), ("", join()))
     # Keys are often sorted, and "age" names no one.
     if _is_a_measure(key, first):
-        worded = ((key, one) for key, one in short.items() if _could_name(one))
+        worded = (
+            (key, one) for key, one in short.items() if _could_name(one) and key not in repeated
+        )
         key, first = max(
             worded, key=lambda one: one[0].endswith(_NAMING_KEYS), default=(key, first)
         )
@@ -163,13 +178,19 @@ def _field(value: Mapped, key: Mapped, place: _Place) -> Iterator[Block | Unread
         yield Block("field", value)
 
 
-def _fields(value: Value, key: Mapped, place: _Place, number: int = 0) -> Iterator[Block | Unread]:
+def _fields(
+    value: Value,
+    key: Mapped,
+    place: _Place,
+    number: int = 0,
+    repeated: frozenset[str] = frozenset(),
+) -> Iterator[Block | Unread]:
     """`number` is the value's position in an array of several, from 1."""
     if isinstance(value, Mapped) or not value:
         yield from _field(value if isinstance(value, Mapped) else join(), key, place)
         return
     value = with_rows_as_records(value)
-    naming = _name_of(value, bool(number))
+    naming = _name_of(value, bool(number), repeated)
     if naming or (number and value[0][0]):
         caption = join(place.path, " of " if place.path and place.owner else "", place.owner).text
         if naming is None or naming.text.isdigit():
@@ -184,12 +205,14 @@ def _fields(value: Value, key: Mapped, place: _Place, number: int = 0) -> Iterat
             said = as_sentence(cell._replace(row=place.owner, column=path))
             yield Block("field", said, span=join(naming_key, naming).span(), cell=cell)
         place = _Place(owner, join(), caption, place.table)
+    among_members = _repeated(value)
     for position, (name, member) in enumerate(value, 1):
         if member is not naming:
             is_group = bool(member) and isinstance(member, list) and name.text in _GROUPING_KEYS
             path = place.path if is_group else join(place.path, " ", _in_words(name)).strip()
             is_entry = not name and len(value) > 1
-            yield from _fields(member, name, place._replace(path=path), position * is_entry)
+            own = place._replace(path=path)
+            yield from _fields(member, name, own, position * is_entry, among_members)
 
 
 def records_in(text: Mapped) -> Iterator[Mapped | Block | Unread]:

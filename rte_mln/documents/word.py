@@ -22,6 +22,7 @@ _STYLES = "p[style-name='Title'] => h1:fresh"
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _TABS = re.compile(r"\t\s*")
 _TYPED_ITEM = re.compile(r"(?:\W|\(?\w{1,3}[.)]|\d+(?:\.\d+)+)\t")
+_FIGURE = re.compile(r"\W?\d")
 _PICTURES = ".//*[self::pic:pic or self::c:chart or self::w:object or self::w:altChunk]"
 
 
@@ -103,6 +104,13 @@ def _cells_between_tabs(part: Part) -> list[Mapped]:
     return [Mapped.verbatim(cell.strip()) for cell in _TABS.split(part.text.text)]
 
 
+def _are_a_table(rows: list[list[Mapped]]) -> bool:
+    """Words behind one tab hang from a label, as in a memo or a contract."""
+    if len(rows) < 2 or len(set(map(len, rows))) > 1 or rows[0][-1].text.endswith("."):
+        return False
+    return len(rows[0]) > 2 or all(_FIGURE.match(row[1].text) for row in rows[1:])
+
+
 def _with_tabbed_tables(parts: Iterable[Part]) -> Iterator[Part]:
     for has_tabs, run in groupby(parts, lambda part: len(_cells_between_tabs(part)) > 1):
         own = list(run)
@@ -110,8 +118,7 @@ def _with_tabbed_tables(parts: Iterable[Part]) -> Iterator[Part]:
         # The corner over the rows' names is often left empty.
         if len(rows) > 1 and len(rows[0]) + 1 == len(rows[1]):
             rows[0].insert(0, join())
-        is_a_table = len(rows) > 1 and len(set(map(len, rows))) == 1
-        yield from [Table(rows)] if is_a_table else own
+        yield from [Table(rows)] if _are_a_table(rows) else own
 
 
 def _margins(document: Any) -> Iterator[Part]:

@@ -86,6 +86,8 @@ def test_no_statement_is_lost(answer, expected):
         ),
         ("Is parking free?", "It sure is!", ["Parking is free"]),
         ("Is parking free?", "It isn't.", ["Parking is not free"]),
+        ("Summarize the report.", "Absolutely! Sales rose by 5%.", ["Sales rose by 5%"]),
+        ("How do I reset it?", "You can't.", ["How do I reset it? You can't"]),
         ("Isn't parking free?", "No", ["Parking is not free"]),
         ("Is the museum open on Mondays?", "No", ["The museum is not open on Mondays"]),
         ("What is the capital of France?", "Paris", ["The capital of France is Paris"]),
@@ -111,6 +113,9 @@ def test_a_no_and_its_reason_each_have_their_own_words():
     ("answer", "expected"),
     [
         ("1️⃣ Hold the button for 10 seconds.", ["Hold the button for 10 seconds"]),
+        ("5️⃣ people were hurt.", ["5 people were hurt"]),
+        ("🚫 Phone support", ["No Phone support"]),
+        ("| Claim | Source |\n|---|---|\n| The shop burned | [1] |", ["The shop burned"]),
         ("❌ Phone support", ["No Phone support"]),
         ("❌ Short battery life", ["Short battery life"]),
         ("**Net profit.** Down to €21 million.", ["Net profit: Down to €21 million"]),
@@ -121,7 +126,13 @@ def test_ornaments_are_not_checked_and_hide_nothing(answer, expected):
     assert readings(answer) == expected
 
 
-def test_a_column_of_citations_serves_its_row():
-    answer = "| Line | Year | Source |\n|---|---|---|\n| Red | 2019 | [1] |\n| Tan | 2021 | [2] |"
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "| Line | Year | Source |\n|---|---|---|\n| Red | 2019 | [1] |\n| Tan | 2021 | [2] |",
+        "| Line | Source | Year |\n|---|---|---|\n| Red | [1] | 2019 |\n| Tan | [2] | 2021 |",
+    ],
+)
+def test_a_column_of_citations_serves_its_row(answer):
     claims = split_claims(answer, "", load_lexicon()).claims
     assert [[one.target for one in claim.citations] for claim in claims] == [[1], [2]]

@@ -19,6 +19,7 @@ Kestrel     412   405      88    91
 """
 SCROLLING = "<table><thead><tr><th>Branch<th>Loans</table><table><tr><td>Ely<td>8</table>"
 NAME_LAST = [{"age": 34, "fullName": "Ann"}, {"age": 51, "fullName": "Bob"}]
+SAME_STATUS = [{"quarter": n, "status": "closed", "sales": 10 * n} for n in (1, 2)]
 SPLIT = {"columns": ["lake", "depth"], "data": [["Orrin", 72], ["Moy", 19]]}
 
 
@@ -52,6 +53,14 @@ def readings(source):
         ("            Glass  Bottle\nRioja ..... $9 .... $34", "The bottle of Rioja is $34."),
         ("Pay,Amount,Cuts,Amount\nBasic,2600,Tax,410", "The amount of Tax is 410."),
         ("(in thousands)\n\n# Year\n\nItem\t\t2030\nSales\t$\t4", "Sales in 2030 is $4,000."),
+        ("Work,Crew\nDam,48\n\nIt brought in millions for the town.", "The crew of Dam is 48."),
+        ("Work,Cost\nDam,48\n\nAmounts are shown in millions.", "The cost of Dam is 48 million."),
+        (json.dumps(SAME_STATUS), "The sales of quarter 2 is 20."),
+        ("I waited.... and waited\nThen.... 3 buses came", "I waited.... and waited"),
+        ("Hi Sam, quick update\nAs agreed, $500 is due on Friday.", "Hi Sam, quick update"),
+        ("Smoker: ☐ Yes ☒ No Drinker: ☒ Yes ☐ No", "Smoker: No. Drinker: Yes"),
+        ("Smoker: ☐ Yes ☐ No", "Smoker: not answered"),
+        ("◉ Fruit\n○ Apples are stocked.\n○ Pears are stocked.", "○ Apples are stocked."),
         (SCROLLING, "The loans of Ely is 8."),
     ],
 )
@@ -133,3 +142,18 @@ def test_tabs_in_word_make_a_table_but_not_after_a_typed_number():
     found = readings(document_in(file, "menu.docx"))
     assert "The large of Diavola is €15." in found
     assert "1. Ask us." in " ".join(found)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("Article 1\tThe tenant pays monthly.", "Article 2\tPets are banned."),
+        ("To\tAnn", "From\tBob", "Subject\tBudget"),
+    ],
+)
+def test_words_that_hang_from_a_label_in_word_are_no_table(lines):
+    document = docx.Document()
+    for line in lines:
+        document.add_paragraph(line)
+    document.save(file := io.BytesIO())
+    assert readings(document_in(file, "memo.docx")) == [line.replace("\t", " ") for line in lines]

@@ -168,6 +168,9 @@ def test_proofs_are_sound_on_prose(proof, samples):
     [
         ("The vat can hold 3,000 litres.", "The vat holds 3 cubic metres."),
         ("Al worked from 8:00 to 16:00, apart from lunch.", "Al worked for 8 hours."),
+        ("The charity is providing over 500 meals.", "The charity is providing over 900 meals."),
+        ("The charity has provided over 500 meals.", "The charity has provided over 900 meals."),
+        ("We did not refund at least 50 passengers.", "We did not refund at least 500 passengers."),
         ("Leeds lost 4% and York lost 6%.", "Leeds and York lost 10% in total."),
         ("Sales grew from 200 to 300.", "Sales grew by 50% a year."),
         ("Al ran 3 km on Monday and another 4 km on Friday.", "Al ran 7 km on Friday."),
@@ -204,3 +207,13 @@ def test_the_detector_lets_a_reworded_claim_be_settled(hybrid, claim, atom):
     reasons = hybrid.predict(text, claim).reasons
     found = {one.partition("(")[0] for reason in reasons for one in reason.evidence}
     assert found & {"ProvedBy", "RefutedBy"} == {atom} - {None}
+
+
+def test_a_length_that_led_to_a_time_is_taken_away_from_it(full):
+    text = "The law passed in 2010, 5 years after the war ended."
+    assert not full.predict(text, "The war ended in 2015.").entails
+    assert full.predict(text, "The war ended in 2005.").entails
+
+
+def test_a_rise_up_to_a_level_is_a_rise_to_it(proof):
+    assert proof("Prices rose up to $50.", "Prices rose to $50.") is not False

@@ -12,8 +12,10 @@ from mln_models import word_list
 from rte_mln.text.passage import Token
 
 _CONDITIONS = ("if", "when", "whenever", "once", "provided", "providing", "assuming", "where")
-_NEGATIONS = ("not", "n't", "no", "never", "none")
-_DOUBTFUL = (*_NEGATIONS, "only", "unless", "except", "without", "until", "deny", "doubt", "fail")
+# A plain "not" may leave a figure outside its scope: "did not refund at least 50 passengers".
+_SWEEPING = ("no", "never", "none")
+_DENYING = (*_SWEEPING, "not", "n't", "deny", "doubt", "fail")
+_DOUBTFUL = (*_DENYING, "only", "unless", "except", "without", "until")
 _SHARES = ("%", "percent", "cent", "half", "third", "quarter")
 _UNIVERSAL = ("any", "every", "all", "each", "anyone", "everyone", "anybody", "those", "whoever")
 _FINITE = ("VBZ", "VBP", "VBD", "MD")
@@ -61,9 +63,18 @@ def _restricts(before: Sequence[Token], after: Sequence[Token]) -> Place | None:
     return Place.RESTRICTION if is_general and not is_past else Place.UNSURE
 
 
+def _opens_a_condition(word: Token) -> bool:
+    """In "has provided 500 meals" it is a plain verb."""
+    is_a_verb = word.pos == "VERB" and word.child("nsubj", "nsubjpass", "aux", "auxpass", "dobj")
+    return word.word.lower() in _CONDITIONS and not is_a_verb
+
+
 def _has_a_condition(words: Sequence[Token]) -> bool:
-    spelled = [word.word.lower() for word in words]
-    return ("long", "as") in pairwise(spelled) or any(word in _CONDITIONS for word in spelled)
+    as_long_as = (
+        (first.lemma, second.lemma) == ("long", "as") and second.dep == "mark"
+        for first, second in pairwise(words)
+    )
+    return any(as_long_as) or any(map(_opens_a_condition, words))
 
 
 def _is_of_a_share(earlier: Sequence[Token]) -> bool:
@@ -81,7 +92,7 @@ def _is_a_denied_fact(before: Sequence[Token], others: Sequence[Token]) -> bool:
     is_past = len(verbs) == 1 and (verbs[0].tag == "VBD" or verbs[0].lemma == "have")
     other_cues = {*_UNIVERSAL, *_CONDITIONS, *word_list("limit_words"), "to", "that", "who"}
     is_plain = is_past and other_cues.isdisjoint(word.lemma for word in before)
-    return is_plain and len(cues) == 1 and cues[0].lemma in _NEGATIONS and cues[0] in before
+    return is_plain and len(cues) == 1 and cues[0].lemma in _SWEEPING and cues[0] in before
 
 
 def place_of(figure: Sequence[Token], phrase: Sequence[Token], sentence: Sequence[Token]) -> Place:

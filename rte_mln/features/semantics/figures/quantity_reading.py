@@ -48,6 +48,7 @@ _OF_ONE = re.compile(r" of an?\b")
 # Parts of a change: "rose from 4 by 1 to 5".
 _PARTS = ("from", "by", "to")
 _TAKING_UP = ("go", "move", "add", "climb", "jump", "shoot", "creep", "edge")
+_GROWING = ("rise", "grow", "increase")
 
 
 def find_quantities(passage: Passage, taken: set[Token]) -> list[Quantity]:
@@ -272,7 +273,9 @@ def _with_bound(quantity: Quantity, tokens: list[Token]) -> Quantity:
         " ".join(token.word.lower() for token in tokens[max(start - 3, 0) : start])
     )
     # In "went up to 5" nothing is bounded, as it is in "may cut up to 5".
-    if bound and bound[0] == "up to" and start > 2 and tokens[start - 3].lemma in _TAKING_UP:
+    verb = tokens[start - 3].lemma if start > 2 else ""
+    is_a_level = verb in _TAKING_UP or (verb in _GROWING and quantity.unit != PERCENT)
+    if bound and bound[0] == "up to" and is_a_level:
         bound = None
     if bound:
         start -= len(bound[0].split())

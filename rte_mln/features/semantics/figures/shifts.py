@@ -45,13 +45,26 @@ def shifted(moment: Moment, length: Quantity, sign: int) -> Moment | None:
     return moment._replace(first=first, last=last, weekday="")
 
 
+def _direction(start: Meaning, length: Quantity) -> int:
+    """1 if the length leads on from the time, -1 if back, and 0 if that is in doubt."""
+    sentence, end, time = start.sentence, length.tokens[-1].index, start.figure.tokens[0].index
+    after = [word for word in sentence if end < word.index <= end + 2]
+    sign = -1 if any(word.word.lower() in _BACKWARDS for word in after) else 1
+    if not (len(after) == 2 and after[0].lemma in ("after", "before") and after[1].pos != "PUNCT"):
+        return sign
+    between = [word for word in sentence if min(time, end) < word.index < max(time, end)]
+    if end < time:
+        return 0 if any(word.lemma == "," for word in between) else sign
+    # In "passed in 2010, 5 years after the war", the length has led to the time.
+    return sign if any(word.pos in ("VERB", "AUX") for word in between) else -sign
+
+
 def shifts(start: Meaning, lengths: list[Quantity]) -> Iterator[tuple[Quantity, int, Period]]:
     """Each length in the time's own sentence, its sign, and the time that it leads to."""
     assert isinstance(start.figure, Period)
     for length in lengths if not start.figure.relation else ():
         is_exact = length.unit in TIME_UNITS and not (length.bound or length.rate)
-        if is_exact and (end := length.tokens[-1]) in start.sentence:
-            after = (word for word in start.sentence if end.index < word.index <= end.index + 2)
-            sign = -1 if any(word.word.lower() in _BACKWARDS for word in after) else 1
-            if moment := shifted(start.figure.moment, length, sign):
+        if is_exact and length.tokens[-1] in start.sentence:
+            sign = _direction(start, length)
+            if sign and (moment := shifted(start.figure.moment, length, sign)):
                 yield length, sign, Period([], moment)
