@@ -14,14 +14,13 @@ from entgraph.extraction.corpus import corpus_files, read_articles
 from mln_models import FOLDER, NAMES
 from rte_common.io.files import atomic_path
 from rte_mln.answers.filler import SHIPPED_FILLER
-from rte_mln.features.encoders.detector import SHIPPED_DETECTOR, shipped_heads
+from rte_mln.features.encoders.detector import SHIPPED_DETECTOR
 from rte_mln.features.encoders.judged import SHIPPED_JUDGE
 from rte_mln.features.lexicons.lexicon import load_lexicon
 from rte_mln.features.lexicons.predicate_scorer import SHIPPED_WEIGHTS
 from rte_mln.features.semantics.figures.working_choice import SHIPPED_WORKINGS
 from rte_mln.pipeline.marks import SHIPPED_MARKS
 from rte_mln.rebuild import filler_training
-from rte_mln.rebuild.detector_data import is_within
 from rte_mln.rebuild.detector_training import train_heads
 from rte_mln.rebuild.lexical_training import train_combined, train_judged
 from rte_mln.rebuild.mark_training import fit_marks, marked_claims
@@ -60,21 +59,12 @@ def models(
 
 
 @app.command()
-def detector(
-    rte2_dev: Path,
-    data: Path,
-    written: Path = _WRITTEN,
-    jobs: int = 1,
-    shares: Annotated[
-        tuple[float, float], typer.Option(help="Learn from this slice of each set's groups.")
-    ] = (0, 1),
-    go_on: Annotated[bool, typer.Option(help="Start from the shipped heads.")] = False,
-) -> None:
+def detector(rte2_dev: Path, data: Path, written: Path = _WRITTEN, jobs: int = 1) -> None:
     """Train the detector. The encoder's states are kept, so a stopped run resumes."""
     claims = detector_claims(Inputs(rte2_dev, data, written))
-    claims = [one for one in claims if is_within(shares, one.group) and one.is_faulty is not None]
+    claims = [one for one in claims if one.is_faulty is not None]
     store_all([claim.sides for claim in claims], jobs)
-    _save(SHIPPED_DETECTOR, train_heads(claims, shipped_heads() if go_on else ()))
+    _save(SHIPPED_DETECTOR, train_heads(claims))
 
 
 @app.command()

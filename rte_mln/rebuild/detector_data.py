@@ -17,15 +17,15 @@ CLAIM_SETS = ("cliff", "qags_cnndm", "qags_xsum", "ragtruth_qa", "ragtruth_summa
 # How many claims to draw from each public set, half of them faulty where it has both classes.
 # The encoder's time sets these numbers.
 PUBLIC_CLAIMS = {
-    "ragtruth_qa": 700,
-    "defacto": 700,
-    "infotabs": 700,
-    "factcg": 400,
-    "bump": 200,
-    "qafeedback": 100,
-    "wice_tokens": 100,
-    "expertqa": 100,
-    "quintd": 100,
+    "ragtruth_qa": 2400,
+    "defacto": 1800,
+    "infotabs": 1500,
+    "factcg": 1200,
+    "bump": 700,
+    "qafeedback": 300,
+    "wice_tokens": 400,
+    "expertqa": 500,
+    "quintd": 1000,
 }
 # Spans that cover whole sentences say nothing of words.
 _WITHOUT_MARKS = ("qags_cnndm", "qags_xsum")

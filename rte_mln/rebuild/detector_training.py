@@ -40,9 +40,9 @@ def lessons_of(examples: Sequence[Example]) -> list[Any]:
     return lessons
 
 
-def train_heads(examples: Sequence[Example], starts: Sequence[Head] = ()) -> dict[str, Any]:
-    """The arrays of the shipped file. Training goes on from `starts`, if there are any."""
-    from rte_mln.rebuild.head import GOING_ON, Settings, train_head
+def train_heads(examples: Sequence[Example]) -> dict[str, Any]:
+    """The arrays of the shipped file. Each head starts afresh, so it knows nothing of its fold."""
+    from rte_mln.rebuild.head import Settings, train_head
 
     known = list({one.sides: one for one in examples if one.is_faulty is not None}.values())
     lessons, heads = lessons_of(known), []
@@ -50,8 +50,7 @@ def train_heads(examples: Sequence[Example], starts: Sequence[Head] = ()) -> dic
         own = [
             lesson for lesson, one in zip(lessons, known, strict=True) if fold_of(one.group) != fold
         ]
-        start = starts[fold % len(starts)] if starts else None
-        heads.append(train_head(own, GOING_ON if starts else Settings(), fold, start).arrays())
+        heads.append(train_head(own, Settings(), fold).arrays())
     return {name: np.array([head[name] for head in heads], np.float16) for name in heads[0]}
 
 

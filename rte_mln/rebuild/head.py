@@ -11,7 +11,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from rte_mln.features.encoders import overlap
-from rte_mln.features.encoders.detector import STEPS, WINDOW, Head, Inputs
+from rte_mln.features.encoders.detector import STEPS, WINDOW, Inputs
 from rte_mln.features.encoders.protocol import Floats
 
 _BATCH = 32
@@ -21,17 +21,14 @@ _FAR_BELOW = -1e4
 class Settings(NamedTuple):
     """These were chosen by cross-validation."""
 
-    width: int = 64
+    width: int = 128
     summary_width: int = 32
-    epochs: int = 4
+    epochs: int = 6
     rate: float = 1e-3
     decay: float = 0.1
-    dropout: float = 0.3
+    dropout: float = 0.4
     # What the tokens' loss counts for, beside the claim's.
     token_share: float = 4.0
-
-
-GOING_ON = Settings(epochs=2, rate=7e-4)
 
 
 class Lesson(NamedTuple):
@@ -115,14 +112,10 @@ def _loss(head: TorchHead, batch: Sequence[Lesson], settings: Settings) -> Any:
     return entropy(claims, labels) + settings.token_share * of_tokens
 
 
-def train_head(
-    lessons: Sequence[Lesson], settings: Settings, seed: int = 0, start: Head | None = None
-) -> TorchHead:
+def train_head(lessons: Sequence[Lesson], settings: Settings, seed: int = 0) -> TorchHead:
     torch.manual_seed(seed)
     draw = random.Random(seed)
     head = TorchHead([one.inputs for one in draw.sample(lessons, min(len(lessons), 500))], settings)
-    if start is not None:
-        head.load_state_dict({name: torch.tensor(array) for name, array in start.items()})
     optimiser = torch.optim.AdamW(
         head.parameters(), settings.rate, weight_decay=settings.decay, fused=True
     )

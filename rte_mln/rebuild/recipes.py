@@ -141,13 +141,17 @@ def _for_answers(name: str, inputs: Inputs) -> Model:
     else:
         # A mirror item's words say nothing of its label, and words are all that `full` has.
         claims = [claim for claim in claims if not claim.origin.startswith("mirror")]
+    count = len(claims)
+    if name == "hybrid-large":
+        # It takes `hybrid`'s weights, and needs only the claims that set its threshold.
+        claims = [claim for claim in claims if claim.kind == "faithful"]
     examples = with_evidence(pipeline, claims)
     learned = rules.fit(examples) if name != "hybrid-large" else _with_hybrids_weights(rules)
     threshold = check_threshold(learned, claims, examples, _FALSE_ALARMS[name])
     knowledge = pipeline.knowledge
     if name == "hybrid-large":
         knowledge = replace(knowledge, encoder=LARGE_ENCODER)
-    return Model(Contents(name, learned, knowledge, len(claims), threshold))
+    return Model(Contents(name, learned, knowledge, count, threshold))
 
 
 def train_shipped(name: str, inputs: Inputs) -> Model:
