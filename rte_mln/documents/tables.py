@@ -10,6 +10,7 @@ from rte_mln.documents.parts import Block, Cell, Table, Unread
 from rte_mln.documents.values import (
     as_sentence,
     as_truth,
+    doubtful_number,
     row_name,
     scale_in,
     scaled,
@@ -142,6 +143,8 @@ def _fields(
             yield Unread(
                 f"the date {doubtful} may have its day or its month first. Use YYYY-MM-DD."
             )
+        if figure := doubtful_number(values):
+            yield Unread(f"{figure} is read as a decimal. If it is thousands, remove the point.")
         truths = truths_of(values)
         is_name = first <= number < end
         columns.append(values if is_name else [as_truth(value, truths) for value in values])

@@ -32,6 +32,7 @@ _BARE_FIGURE = re.compile(
     r"(?P<minus>[-−(])?(?P<sign>[$£€])? ?(?P<digits>\d[\d,]{0,20}(?:\.\d+)?)\)?"
 )
 _NUMERIC_DATE = re.compile(r"(\d\d?)([./-])(\d\d?)\2(\d{4})")
+_POINTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _PERIOD = re.compile(r"(?:(?:Q[1-4]|H[12]|FY ?\d\d(?:\d\d)?|(?:19|20)\d\d) ?)+$")
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]+\b")
 _LONGEST_NOUN_PHRASE = 4
@@ -102,6 +103,13 @@ def with_dates_spelled(column: list[Mapped]) -> tuple[list[Mapped], str]:
         return Mapped.standing_for(f"{written.day} {written:%B %Y}", value.span())
 
     return list(map(spelled, column, found)), ""
+
+
+def doubtful_number(column: list[Mapped]) -> str:
+    """Beside whole numbers under a thousand, "1.200" may be one too."""
+    if not any(value.text.isdigit() and len(value) <= 3 for value in column):
+        return ""
+    return next((value.text for value in column if _POINTED_THOUSANDS.fullmatch(value.text)), "")
 
 
 def _lowered(word: re.Match[str]) -> str:

@@ -95,6 +95,21 @@ def test_a_claim_is_held_to_its_place(hybrid, source, right, wrong):
     assert not hybrid.check(wrong, source).entails
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "is_doubtful"),
+    [
+        ("1.200", "340", True),
+        ("1.200", "3.45", False),
+        ("0.125", "3", False),
+        ("1.200", "4500", False),
+    ],
+)
+def test_a_point_that_may_part_thousands_gets_a_warning(full, first, second, is_doubtful):
+    source = f"Lake;Area;Region\nOrrin;{first};North\nMoy;{second};West"
+    warnings = full.check("Moy is in the west.", source).warnings
+    assert any(first in warning for warning in warnings) == is_doubtful
+
+
 def from_pages(*pages):
     """Each page is a list of lines, with their left edges and heights."""
     canvas = Canvas(file := io.BytesIO())
